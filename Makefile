@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run lab site test test-slow test-platforms lint
+.PHONY: run lab site test test-browser test-slow test-platforms lint
 
 run: .venv/ready
 	$(BIN)/kb-agent run aima --trace out/aima.json
@@ -16,7 +16,10 @@ site: .venv/site-ready
 	$(BIN)/kb-agent course site --course out/site-course --out out/site $(if $(SITE_URL),--url "$(SITE_URL)")
 
 test: .venv/dev-ready
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow and not platform"
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "not (slow or browser or platform)"
+
+test-browser: .venv/dev-ready
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "browser and not (slow or platform)"
 
 test-slow: .venv/dev-ready
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m slow

@@ -10,8 +10,9 @@ import time
 from pathlib import Path
 
 from tests.browser import chromium
-from tests.course.lessons import SOURCE, cells_of
+from tests.course.lessons import cells_of
 from tests.platforms.hosting import Lite, new_student, web_host
+from tools.masters import SOURCE
 
 
 def first_visit(browser, site):

@@ -1,3 +1,3 @@
 """Learn and teach knowledge-based agents: logic, behavior trees and planning."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

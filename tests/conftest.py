@@ -31,3 +31,11 @@ def cli(capsys):
         return Finished(ended.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that takes a browser is a browser test, whether or not it says so."""
+    for item in items:
+        if "browser" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)

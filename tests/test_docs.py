@@ -2,15 +2,15 @@
 
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 
 from kb_agent.wumpus import Cave
-from tests.compatibility.interface import commands, flags, limits
+from tests.stated_limits import limits
+from tools.commands_page import commands, commands_page, flags
+from tools.masters import ROOT
 
-ROOT = Path(__file__).parent.parent
-PAGES = {str(p.relative_to(ROOT)): p for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {str(p.relative_to(ROOT)): p for p in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
 
 
 def text_of(page):
@@ -63,12 +63,8 @@ def test_every_command_shown_anywhere_has_the_flags_shown():
     assert checked > 20
 
 
-def test_the_reference_has_every_command_and_flag():
-    sections = dict(
-        re.findall(r"^## (.*?)\n(.*?)(?=^## |\Z)", text_of("docs/commands.md"), re.S | re.M)
-    )
-    for name, command in commands().items():
-        assert set(flags(command)) <= set(re.findall(r"--[a-z-]+", sections[" ".join(name)])), name
+def test_the_page_of_commands_is_up_to_date():
+    assert text_of("docs/commands.md") == commands_page(), "run: python -m tools.commands_page"
 
 
 @pytest.mark.parametrize("page", PAGES)

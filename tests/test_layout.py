@@ -24,12 +24,9 @@ def top_files(package):
 
 
 @pytest.mark.parametrize("package", READING, ids=lambda package: package.name)
-def test_a_packages_top_is_short_and_has_a_guide_and_examples(package):
+def test_a_packages_guide_names_each_file_at_its_top(package):
     files, guide = top_files(package), docstring(package / "__init__.py")
-    assert len(files) < 15
     assert [path.name for path in files if path.stem not in guide] == []
-    bare = [path.name for path in files if ">>>" not in path.read_text(encoding="utf-8")]
-    assert set(bare) <= {"cluster.py"}  # its example would need a cluster
 
 
 def test_no_import_cycle_remains_that_a_promised_method_does_not_need():

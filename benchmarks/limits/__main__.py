@@ -15,7 +15,7 @@ import warnings
 from benchmarks.limits import grading, inputs, wire  # noqa: F401 (they register their trials)
 from benchmarks.limits.trials import TRIALS, Stopped
 from kb_agent.files import InputError
-from tests.compatibility.interface import limits
+from tests.stated_limits import limits
 
 GIGABYTES, SECONDS = 3, 120
 

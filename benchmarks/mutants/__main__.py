@@ -15,7 +15,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.mutants.mutation import mutants
-from tests.course.lessons import LESSONS, SOURCE, cells_of, marking
+from tests.course.lessons import LESSONS, cells_of, marking
+from tools.masters import SOURCE
 
 
 def loses(lesson, mutant, tests, hidden):

@@ -4,7 +4,8 @@ import pytest
 
 from kb_agent.checks.ex0 import check_list, example_transcript, game, lists
 from tests.checks import designs
-from tests.course.lessons import SOURCE, answers, blank, cells_of, grade, lost
+from tests.course.lessons import answers, blank, cells_of, grade, lost
+from tools.masters import SOURCE
 
 LIST, TREE = "ex0/linked_list", "ex0/tree_node"
 

@@ -8,7 +8,8 @@ from kb_agent.checks.evidence import Evidence
 from kb_agent.checks.ex2 import truth
 from kb_agent.checks.ex2.watching import WatchedExplorer
 from kb_agent.wumpus import Cave, CaveKnowledge
-from tests.course.lessons import SOURCE, answers, blank, cells_of, grade, lost
+from tests.course.lessons import answers, blank, cells_of, grade, lost
+from tools.masters import SOURCE
 
 LESSON = "ex2/logic"
 BREEZE = "Equivalent(breeze(square), Or(*[pit(n) for n in neighbors]))"

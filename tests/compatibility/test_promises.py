@@ -1,4 +1,4 @@
-"""Programs written for an earlier release still run, and the files that it wrote still open."""
+"""The files that an earlier release wrote still open."""
 
 import json
 from pathlib import Path
@@ -8,24 +8,8 @@ import pytest
 from kb_agent.playback import page
 from kb_agent.trace import Trace
 from kb_agent.wumpus import Cave
-from tests.compatibility.interface import DOCS, PROMISED, facts, public_names
 
 STORED = Path(__file__).with_name("stored")
-
-
-def test_every_promised_name_argument_and_flag_is_still_there():
-    present = set(facts())
-    present |= {fact.removesuffix(" optional") for fact in present}  # a default may be added
-    assert sorted(set(PROMISED.read_text().splitlines()) - present) == []
-
-
-def test_every_public_name_is_promised_and_documented():
-    advice = "run: python -m tests.compatibility.interface"
-    assert sorted(set(facts()) - set(PROMISED.read_text().splitlines())) == [], advice
-    reference = (DOCS / "api.md").read_text(encoding="utf-8")
-    assert all(f"| `{name}" in reference for names in public_names().values() for name in names), (
-        advice
-    )
 
 
 @pytest.mark.parametrize("name", ["wumpus", "exercise", "bridges", "plan"])

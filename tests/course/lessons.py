@@ -4,20 +4,13 @@ import contextlib
 import io
 import json
 import linecache
-import re
 from ast import Expr, Expression, parse
-from pathlib import Path
 from typing import NamedTuple
 
 from kb_agent.checks import CheckFailed
+from tools.masters import HIDDEN, MASTERS, SOLUTION, SOURCE
 
-ROOT = Path(__file__).parents[2]
-SOURCE, NOTEBOOKS = ROOT / "course" / "source", ROOT / "notebooks"
-MASTERS = sorted(SOURCE.glob("[!.]*/*.ipynb"))
 LESSONS = [f"{master.parent.name}/{master.stem}" for master in MASTERS]
-ASSIGNMENTS = sorted({master.parent.name for master in MASTERS})
-SOLUTION = re.compile(r"### BEGIN SOLUTION\n(.*?)### END SOLUTION", re.DOTALL)
-HIDDEN = re.compile(r"### BEGIN HIDDEN TESTS\n(.*?)### END HIDDEN TESTS", re.DOTALL)
 
 
 class Cell(NamedTuple):

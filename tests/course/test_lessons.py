@@ -7,21 +7,9 @@ from collections import Counter
 import pytest
 
 from kb_agent.grading.setup.bundled import read_support
-from tests.course.lessons import (
-    ASSIGNMENTS,
-    HIDDEN,
-    LESSONS,
-    MASTERS,
-    NOTEBOOKS,
-    ROOT,
-    SOLUTION,
-    SOURCE,
-    cells_of,
-    grade,
-    lost,
-    run_examples,
-)
-from tests.course.publish import handed_out
+from tests.course.lessons import LESSONS, cells_of, grade, lost, run_examples
+from tools.masters import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, ROOT, SOLUTION, SOURCE
+from tools.publish import handed_out
 
 each_master = pytest.mark.parametrize("master", MASTERS, ids=lambda m: f"{m.parent.name}/{m.stem}")
 each_assignment = pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -46,7 +34,7 @@ def test_the_students_copy_is_what_the_masters_give(assignment):
         for name in sorted({*found, *wanted})
         if found.get(name, b"").splitlines() != wanted.get(name, b"").splitlines()
     ]
-    assert not stale, f"run: python -m tests.course.publish {assignment}"
+    assert not stale, f"run: python -m tools.publish {assignment}"
 
 
 @each_master
@@ -113,7 +101,7 @@ def test_cell_ids_are_unique_and_the_points_add_up_to_100(assignment):
 def test_a_notebook_alone_has_its_figures_and_each_is_described(master):
     assert not read_support(master.parent)
     for cell in cells_of(master):
-        assert not re.search(r"!\[.*?\]\(|<img", cell.source), "run: python -m tests.course.publish"
+        assert not re.search(r"!\[.*?\]\(|<img", cell.source), "run: python -m tools.publish"
         for words, name in re.findall(r"!\[(.*?)\]\[(.*?)\]", cell.source):
             assert words
             assert f"\n[{name}]: data:image/svg+xml;base64," in cell.source
@@ -133,7 +121,7 @@ def test_a_lesson_ends_with_a_challenge_that_carries_no_points(master):
     cells = cells_of(master)
     [place] = [n for n, c in enumerate(cells) if c.source.startswith("## Challenge (optional)")]
     assert not any(cell.grading.get("grade") for cell in cells[place:])
-    assert cells[-1].id == "hand-in", "run: python -m tests.course.publish"
+    assert cells[-1].id == "hand-in", "run: python -m tools.publish"
 
 
 @each_assignment

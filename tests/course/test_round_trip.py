@@ -12,7 +12,8 @@ import pytest
 from nbgrader.api import Gradebook
 
 from kb_agent.grading import init_course
-from tests.course.lessons import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, SOURCE, cells_of
+from tests.course.lessons import cells_of
+from tools.masters import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, SOURCE
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange there")
 

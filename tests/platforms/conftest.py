@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from kb_agent.grading import Course, init_course
-from tests.course.lessons import ROOT
+from tools.masters import ROOT
 
 
 @pytest.fixture(scope="session")
@@ -28,6 +28,6 @@ def site(course, tmp_path_factory):
 def lessons(tmp_path_factory):
     """A folder with the masters and `trials.py`, but without the package: that is under test."""
     folder = tmp_path_factory.mktemp("lessons")
-    for name in ("course/source", "notebooks", "tests/course", "tests/platforms"):
+    for name in ("course/source", "notebooks", "tests/course", "tests/platforms", "tools"):
         shutil.copytree(ROOT / name, folder / name)
     return folder

@@ -11,9 +11,10 @@ from kb_agent.grading import Course, collect, grade
 from kb_agent.grading.site.colab import for_colab
 from kb_agent.grading.site.contents import handed_out
 from kb_agent.grading.site.student_wheel import write_student_wheel
-from tests.course.lessons import SOURCE, cells_of
+from tests.course.lessons import cells_of
 from tests.platforms.hosting import web_host
 from tests.platforms.running import TRIALS, call
+from tools.masters import SOURCE
 
 pytestmark = pytest.mark.platform
 PINS = ["ipython==7.34.0", "ipykernel==6.17.1", "ipywidgets==7.7.1", "notebook==6.5.7"]

@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 from kb_agent.grading import Course, collect, grade
 from kb_agent.grading.setup.privacy import seed_for
 from tests.browser import browser  # noqa: F401
-from tests.course.lessons import MASTERS, SOLUTION, SOURCE, cells_of
+from tests.course.lessons import cells_of
 from tests.platforms.hosting import Lite, new_student, web_host
+from tools.masters import MASTERS, SOLUTION, SOURCE
 
 pytestmark = pytest.mark.platform
 CELLS = {cell.id: cell for cell in cells_of(SOURCE / "ex0/linked_list.ipynb")}

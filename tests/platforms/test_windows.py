@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from kb_agent.grading.site.student_wheel import REQUIREMENTS
-from tests.course.lessons import ROOT
 from tests.platforms.running import TRIALS, call
+from tools.masters import ROOT
 
 pytestmark = pytest.mark.platform
 # A later typer imports pydantic-core, whose DLL Wine 8 cannot load.

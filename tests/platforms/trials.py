@@ -10,8 +10,9 @@ import time
 
 from kb_agent.checks.guards import within
 from kb_agent.checks.wording import OutOfTime
-from tests.course.lessons import NOTEBOOKS, SOURCE, grade, lost, run_examples
+from tests.course.lessons import grade, lost, run_examples
 from tests.platforms.loops import LOOPS, RECURSION
+from tools.masters import NOTEBOOKS, SOURCE
 
 
 def try_loops():

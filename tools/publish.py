@@ -1,4 +1,4 @@
-"""Writes notebooks/exN/ from the masters: `python -m tests.course.publish [ASSIGNMENT...]`.
+"""Writes notebooks/exN/ from the masters: `python -m tools.publish [ASSIGNMENT...]`.
 
 First it finishes the masters. It adds the last cell, makes the hidden tests fetch genuine checks,
 and moves figures in: write `![What it shows](NAME.svg)`, with the file beside the master.
@@ -15,7 +15,7 @@ from kb_agent.files import write_whole
 from kb_agent.grading import student_version
 from kb_agent.grading.setup.bundled import read_support
 from kb_agent.grading.site.contents import end_with_hand_in
-from tests.course.lessons import ASSIGNMENTS, HIDDEN, NOTEBOOKS, SOURCE
+from tools.masters import ASSIGNMENTS, HIDDEN, NOTEBOOKS, SOURCE
 
 GENUINE = "from kb_agent.checks import genuine  # noqa: E402"
 

@@ -1,0 +1,1 @@
+"""Scripts that build the project's own files. Run each with `python -m tools.NAME`."""
