@@ -22,7 +22,7 @@ UCPOP as published, which is `search="textbook"`:
     conflicts.py      threats, and the ways to resolve one
 
 The search of states, which is `search="forward"`:
-    forward.py        greedy best-first search, width searches and A*
+    forward.py        greedy best-first search and A*
     deordering.py     from the sequence that they find to a partial-order plan
 
 The way in and out:

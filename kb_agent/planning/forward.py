@@ -1,8 +1,10 @@
 """Forward search: begin at the initial state, and apply actions until the goal holds.
 
-This is the progression of Russell and Norvig's section 11.2.1, with the heuristics of their section
-11.3. Each search here is complete, pauses after each expansion, and returns a path or None. The
-greedy ones take turns, since each is quick where another is slow.
+This is the progression of Russell and Norvig's section 11.2.1. Greedy search finds some plan
+quickly, and A* finds a cheapest one. Their heuristics are in states/.
+
+Each search returns a path, or None if there is none. It pauses at every `yield`, so that searches
+with different heuristics can take turns: each is quick where another is slow.
 
 >>> from kb_agent.planning import example, plan
 >>> result = plan(example("river"), optimal=True)
@@ -11,125 +13,99 @@ greedy ones take turns, since each is quick where another is slow.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from heapq import heappop, heappush
-from itertools import count
+from typing import NamedTuple, Protocol
 
 from kb_agent.planning.control.portfolio import Search
-from kb_agent.planning.states.landmarks import Landmarks
-from kb_agent.planning.states.novelty import Novelty
-from kb_agent.planning.states.relaxation import Relaxation
 from kb_agent.planning.states.space import Parents, Path, State, StateSpace, path_to
 
-Expansion = tuple[object, int, State, State, Iterator[int]]  # rank, age, state, passed, operators
+Rank = tuple[int, ...]  # lower is better, and each number breaks the ties of those before it
 
-BOOST = 1000  # turns that go to preferred operators whenever a heuristic reaches a new low
+
+class GreedyHeuristic(Protocol):
+    """What greedy search asks of its heuristic."""
+
+    def is_dead_end(self, state: State) -> bool:
+        """Whether the goal is proven out of reach. Asked just before a state is expanded."""
+
+    def rank(self, state: State, parent: State) -> Rank:
+        """How far from the goal a new state seems."""
+
+
+class GreedyNode(NamedTuple):
+    """A state on the frontier of greedy search. Nodes are compared field by field."""
+
+    rank: Rank
+    number: int  # of two that rank alike, the one that was reached first is expanded first
+    state: State
+
+
+def greedy_search(space: StateSpace, heuristic: GreedyHeuristic) -> Search[Path]:
+    """Greedy best-first search (section 3.5.1): expand the state that seems nearest the goal."""
+    if space.is_goal(space.initial):
+        return []
+    parents: Parents = {space.initial: None}
+    frontier = [GreedyNode(rank=(), number=0, state=space.initial)]
+    while frontier:
+        state = heappop(frontier).state
+        space.budget.expand()
+        if heuristic.is_dead_end(state):
+            continue
+        for operator, child in space.successors(state):
+            if child in parents:
+                continue  # it was reached before, and any path to it will do
+            parents[child] = state, operator
+            if space.is_goal(child):
+                return path_to(child, parents)
+            rank = heuristic.rank(child, parent=state)
+            heappush(frontier, GreedyNode(rank, len(parents), child))
+        yield
+    return None
+
+
+class AStarNode(NamedTuple):
+    """A state on the frontier of A*. The lowest f goes first, and then the lowest h."""
+
+    f: float  # g + h: no plan that begins with this path costs less
+    h: float  # at least this much is still to pay
+    g: int  # the cost of the path to the state
+    state: State
 
 
 def a_star(space: StateSpace, heuristic: Callable[[State], float]) -> Search[Path]:
-    """A cheapest path, if the heuristic never overestimates (Russell and Norvig, section 3.5.2).
+    """A* search (section 3.5.2): a cheapest path, if the heuristic never overestimates.
 
-    The heuristic is dear, so a state waits under its parent's f until it comes to the front.
+    The heuristic is slow to compute, and most states are never expanded. So a new state borrows
+    its parent's f, and gets its own estimate only when it comes to the front.
     """
     parents: Parents = {space.initial: None}
-    cheapest, estimates = {space.initial: 0}, dict[State, float]()
-    frontier: list[tuple[float, float, int, State]] = [(0, 0, 0, space.initial)]
+    cheapest = {space.initial: 0}  # the lowest g so far, for each state
+    estimates: dict[State, float] = {}
+    frontier = [AStarNode(f=0, h=0, g=0, state=space.initial)]
     while frontier:
         f, _, g, state = heappop(frontier)
         if g > cheapest[state]:
-            continue
+            continue  # a cheaper path to this state has been found since
         if space.is_goal(state):
             return path_to(state, parents)
+
         if state not in estimates:
             estimates[state] = heuristic(state)
             yield
-        if (h := estimates[state]) == math.inf:
-            continue
+        h = estimates[state]
+        if h == math.inf:
+            continue  # a dead end
         if g + h > f:
-            heappush(frontier, (g + h, h, g, state))
-            continue
+            heappush(frontier, AStarNode(g + h, h, g, state))
+            continue  # the borrowed f was too low, so the state waits again
+
         space.budget.expand()
         for operator, child in space.successors(state):
-            if (total := g + space.costs[operator]) < cheapest.get(child, math.inf):
-                cheapest[child], parents[child] = total, (state, operator)
-                heappush(frontier, (max(f, total), max(f - total, 0), total, child))
-    return None
-
-
-def width_search(
-    space: StateSpace, distance: Callable[[State, State], int], relaxation: Relaxation | None = None
-) -> Search[Path]:
-    """Best-first width search (Lipovetzky and Geffner, 2017): the most novel state goes first.
-
-    A state is compared with those that have made the same progress. They have the same
-    `distance`, given the facts passed on the way to them, and have gained as many facts of the last
-    relaxed plan. That plan is made anew only when the distance falls, so most states cost little.
-    """
-    parents: Parents = {space.initial: None}
-    root, novelty, oldest_first = space.initial, Novelty(), count()
-    frontier = [(0, distance(root, root), 0, root, root, 0, 0, True)]
-    while frontier:
-        _, to_go, _, state, passed, planned, gained, won = heappop(frontier)
-        space.budget.expand()
-        if won and relaxation:
-            if (relaxed := relaxation.plan(state)) is None:
-                continue
-            planned, gained = relaxed.facts, 0
-        for operator, child in space.successors(state):
-            if child not in parents:
+            child_g = g + space.costs[operator]
+            if child_g < cheapest.get(child, math.inf):
+                cheapest[child] = child_g
                 parents[child] = state, operator
-                if space.is_goal(child):
-                    return path_to(child, parents)
-                now_passed, now_gained = passed | child, gained | child & planned
-                left = distance(child, now_passed)
-                progress = left, now_gained.bit_count() if left >= to_go else 0
-                rank = novelty(child, child & ~state, progress), left, next(oldest_first)
-                heappush(frontier, (*rank, child, now_passed, planned, now_gained, left < to_go))
-                space.budget.work += 3
-        yield
+                child_f = max(f, child_g)
+                heappush(frontier, AStarNode(child_f, child_f - child_g, child_g, child))
     return None
-
-
-def greedy_search(
-    space: StateSpace, relaxation: Relaxation, landmarks: Landmarks, root: State
-) -> Search[Path]:
-    """Greedy best-first search as in LAMA (Richter and Westphal, 2010), with novelty added.
-
-    Three rankings take turns: by the relaxed plan's length, by the landmarks to go, and by novelty.
-    Each has a second queue for preferred operators, which are those of the relaxed plan. A state is
-    ranked by its parent, and is made and judged only when its turn comes.
-    """
-    parents: Parents = {root: None}
-    queues: list[list[Expansion]] = [[] for _ in range(6)]  # the odd ones are the preferred
-    turns_had, novelty, oldest_first = [0] * 6, Novelty(), count()
-    lowest = math.inf, math.inf
-    parent, state, passed = 0, root, root
-    while not space.is_goal(state):
-        space.budget.expand()
-        if relaxed := relaxation.plan(state):
-            length, left = len(relaxed.operators), landmarks.remaining(state, passed)
-            if length < lowest[0] or left < lowest[1]:
-                lowest = min(length, lowest[0]), min(left, lowest[1])
-                turns_had[1::2] = [turns - BOOST for turns in turns_had[1::2]]
-            applicable = space.applicable(state)
-            preferred = [each for each in applicable if each in relaxed.operators]
-            ranks = length, left, (novelty(state, state & ~parent, (length, left)), left, length)
-            for number, queue in enumerate(queues):
-                operators = iter(preferred if number % 2 else preferred + applicable)
-                heappush(queue, (ranks[number // 2], next(oldest_first), state, passed, operators))
-            space.budget.work += 25
-        yield
-        while state in parents:
-            if not queues[0]:
-                return None
-            number = min((n for n in range(6) if queues[n]), key=turns_had.__getitem__)
-            _, _, parent, passed, operators = queues[number][0]
-            for operator in operators:
-                if (state := space.result(parent, operator)) not in parents:
-                    turns_had[number] += 1
-                    break
-            else:
-                heappop(queues[number])
-        parents[state] = parent, operator
-        passed |= state
-    return path_to(state, parents)

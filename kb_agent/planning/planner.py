@@ -20,7 +20,7 @@ from dataclasses import dataclass
 from kb_agent.files import InputError, excerpt
 from kb_agent.planning import ucpop
 from kb_agent.planning.control.budget import Budget, LimitReached, NoPlan, Statistics
-from kb_agent.planning.control.portfolio import Contest, finish, run, take_turns
+from kb_agent.planning.control.portfolio import Portfolio, finish, run, take_turns
 from kb_agent.planning.control.warm_start import resumed
 from kb_agent.planning.deordering import deorder
 from kb_agent.planning.ground.grounding import Grounder, TooLargeToGround
@@ -134,18 +134,16 @@ class _Planner:
         ):
             return self.forward()
         self.running = "tuned"
-        contest = tuned.contest(self.grounder, self.start, self.budget)
-        solution = run(contest, REPAIR_TRIAL if self.start else TUNED_TRIAL)
+        portfolio = tuned.portfolio(self.grounder, self.start, self.budget)
+        solution = run(portfolio, REPAIR_TRIAL if self.start else TUNED_TRIAL)
         if solution is None:
             return self.forward()
         self.budget.lift()
         found = refinements(self.grounder, solution.moves())
         if self.start:
             return found
-        steps, (space, _) = (
-            replay(problem, found).linearization(),
-            state_space(self.grounder, self.budget),
-        )
+        steps = replay(problem, found).linearization()
+        space, _ = state_space(self.grounder, self.budget)
         path = without_useless_steps(space, space.path_of(steps))
         return found if len(path) == len(steps) else deorder(space, path)
 
@@ -161,11 +159,11 @@ class _Planner:
 
     def tuned(self) -> list[Refinement]:
         self.running = "tuned"
-        solution = finish(tuned.contest(self.grounder, self.start, self.budget))
+        solution = finish(tuned.portfolio(self.grounder, self.start, self.budget))
         self.budget.lift()
         return refinements(self.grounder, solution.moves())
 
-    def lifted(self) -> Contest[ucpop.Node]:
+    def lifted(self) -> Portfolio[ucpop.Node]:
         problem, start, budget = self.problem, self.start, self.budget
         repair = [ucpop.ucpop(resumed(problem, start, budget), budget)] if start else []
         afresh = ucpop.ucpop(ucpop.Node(PartialPlan.empty(problem)), budget)

@@ -58,7 +58,8 @@ class Result:
             has_costs = self.problem.has_costs
             kind = ("cheapest " if has_costs else "shortest ") if self.optimal else ""
             size = f"{counted(steps, 'step')} and {counted(links, 'causal link')}"
-            return f"A {kind}plan of {size}" + f", at a cost of {self.cost:,}" * has_costs
+            cost = f", at a cost of {self.cost:,}" if has_costs else ""
+            return f"A {kind}plan of {size}{cost}"
         verdict = "No plan exists" if self.status == "no plan" else "No answer"
         return f"{verdict}: {self.reason}"
 
@@ -71,4 +72,4 @@ class Result:
 
 def counted(number: int, noun: str) -> str:
     """A number with its noun: "1 step", "2 steps"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -12,15 +12,17 @@ from kb_agent.planning.control.portfolio import finish
 from kb_agent.planning.ground.grounding import Grounder
 from kb_agent.planning.states import bit_matrix, solving
 from kb_agent.planning.states.improvement import improved, without_useless_steps
+from kb_agent.planning.states.lama import lama_search
 from kb_agent.planning.states.landmarks import Landmarks
+from kb_agent.planning.states.width import Width
 from tests.planning.test_against_brute_force import case
 from tests.planning.test_planner import journey
 
 SEARCHES = {
-    "greedy": lambda s, r, marks: forward.greedy_search(s, r, marks, s.initial),
-    "width": lambda s, r, marks: forward.width_search(s, marks.remaining, r),
-    "goals": lambda s, r, marks: forward.width_search(s, marks.goals_remaining, r),
-    "goals last": lambda s, r, marks: forward.width_search(s, marks.goals_last),
+    "lama": lambda s, r, marks: lama_search(s, r, marks, s.initial),
+    "width": lambda s, r, marks: forward.greedy_search(s, Width(s, marks.remaining, r)),
+    "goals": lambda s, r, marks: forward.greedy_search(s, Width(s, marks.goals_remaining, r)),
+    "goals last": lambda s, r, marks: forward.greedy_search(s, Width(s, marks.goals_last)),
 }
 
 

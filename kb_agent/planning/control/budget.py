@@ -52,7 +52,7 @@ class Budget:
     def expand(self) -> None:
         """Count one partial plan or state as expanded."""
         if self.nodes is not None and self.expanded >= self.nodes:
-            unit = self.unit.removesuffix("s" * (self.nodes == 1))
+            unit = self.unit.removesuffix("s") if self.nodes == 1 else self.unit
             raise LimitReached(f"the limit of {self.nodes:,} {unit} ran out")
         self.expanded += 1
         self.check()

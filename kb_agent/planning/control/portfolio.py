@@ -8,9 +8,9 @@ from kb_agent.planning.control.budget import Budget, NoPlan
 Solution = TypeVar("Solution")
 
 # Both yield after each piece of work. A search returns a solution, or None if it has no more to
-# try. A contest between searches returns a solution, or raises NoPlan.
+# try. A portfolio of searches returns a solution, or raises NoPlan.
 Search = Generator[None, None, Solution | None]
-Contest = Generator[None, None, Solution]
+Portfolio = Generator[None, None, Solution]
 
 FIRST_TURN, LONGEST_TURN = 200, 1000  # expansions
 TURN_OF_WORK = 5000
@@ -20,7 +20,7 @@ def take_turns(
     first: Sequence[Search[Solution]],
     complete: Sequence[Search[Solution]],
     last: Sequence[Search[Solution]] = (),
-) -> Contest[Solution]:
+) -> Portfolio[Solution]:
     """Give each search a turn, round after round, until one finds a solution.
 
     A complete search that runs out has proven that there is no plan. Any other is just dropped.
@@ -41,20 +41,20 @@ def take_turns(
         turn = min(2 * turn, LONGEST_TURN)
 
 
-def run(contest: Contest[Solution], pauses: int) -> Solution | None:
+def run(portfolio: Portfolio[Solution], pauses: int) -> Solution | None:
     """Go on for a while. None if there is no solution yet."""
     try:
         for _ in range(pauses):
-            next(contest)
+            next(portfolio)
     except StopIteration as ended:
         solution: Solution = ended.value
         return solution
     return None
 
 
-def finish(contest: Contest[Solution]) -> Solution:
+def finish(portfolio: Portfolio[Solution]) -> Solution:
     """Go on to the end."""
-    while (solution := run(contest, LONGEST_TURN)) is None:
+    while (solution := run(portfolio, LONGEST_TURN)) is None:
         pass
     return solution
 

@@ -31,10 +31,11 @@ def describe(before: PartialPlan, change: Refinement) -> tuple[str, str]:
     if change.ordering:
         repair = "Put {} before {}.".format(*map(step, change.ordering))
     elif change.step:
-        repair = f"Add the step {step(change.step.id)}{', and link from it' * bool(change.link)}."
+        linked = ", and link from it" if change.link else ""
+        repair = f"Add the step {step(change.step.id)}{linked}."
     elif change.link:
         assumed = change.link.producer == START and not change.link.literal.positive
-        why = ": what it does not give is false" * assumed
+        why = ": what it does not give is false" if assumed else ""
         repair = f"Link from {step(change.link.producer)}{why}."
     elif change.kind == "confrontation":
         how = f"require {needs} before it" if needs else "what it already needs sees to that"

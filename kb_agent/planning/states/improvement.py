@@ -15,7 +15,7 @@ FIRST_NEIGHBORHOOD = 4  # states that are expanded around each state of the path
 
 
 def improved(space: StateSpace, path: Path, work: float) -> Path:
-    """The best path that some work can make of one that reaches the goal. It is never dearer."""
+    """The best path that some work can make of one that reaches the goal. It never costs more."""
     budget, path = space.budget, without_useless_steps(space, path)
     until, size = budget.work + work, FIRST_NEIGHBORHOOD
     graph: Graph = {}

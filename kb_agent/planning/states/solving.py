@@ -1,21 +1,24 @@
 """The forward search from end to end: make the space, search it, and improve the path."""
 
-from kb_agent.planning import forward
 from kb_agent.planning.control.budget import Budget, NoPlan
 from kb_agent.planning.control.portfolio import Search, share_work
 from kb_agent.planning.formulas import conjuncts
+from kb_agent.planning.forward import a_star, greedy_search
 from kb_agent.planning.ground.grounding import Grounder
 from kb_agent.planning.ground.task import GroundTask
 from kb_agent.planning.partial_plan import PartialPlan
 from kb_agent.planning.states.improvement import improved, without_useless_steps
+from kb_agent.planning.states.lama import lama_search
 from kb_agent.planning.states.landmark_cut import LandmarkCut
 from kb_agent.planning.states.landmarks import Landmarks
 from kb_agent.planning.states.relaxation import Relaxation
 from kb_agent.planning.states.space import Path, StateSpace
+from kb_agent.planning.states.width import Width
 
-LEAST_POLISH, MOST_POLISH = 200_000, 1_500_000  # work; between these, as much as the search took
+# Improving a path gets as much work as the search for it took, within these bounds.
+LEAST_IMPROVEMENT, MOST_IMPROVEMENT = 200_000, 1_500_000
 HEAD_START = 200_000  # work, for the search that goes on from an old plan
-MUTEXES_AFTER = 1_200_000  # work by each search; they are dear, and seldom prove anything
+MUTEXES_AFTER = 1_200_000  # work by each search; they are slow to find, and seldom prove anything
 
 
 def state_space(grounder: Grounder, budget: Budget) -> tuple[StateSpace, Relaxation]:
@@ -40,24 +43,24 @@ def any_path(space: StateSpace, relaxation: Relaxation, start: PartialPlan | Non
     landmarks = Landmarks(space, relaxation)
 
     def resumed() -> Search[Path]:
-        rest = yield from forward.greedy_search(space, relaxation, landmarks, root)
+        rest = yield from lama_search(space, relaxation, landmarks, root)
         return None if rest is None else kept + rest
 
     complete = [
-        forward.greedy_search(space, relaxation, landmarks, space.initial),
-        forward.width_search(space, landmarks.remaining, relaxation),
-        forward.width_search(space, landmarks.goals_remaining, relaxation),
-        forward.width_search(space, landmarks.goals_last),
+        lama_search(space, relaxation, landmarks, space.initial),
+        greedy_search(space, Width(space, landmarks.remaining, relaxation)),
+        greedy_search(space, Width(space, landmarks.goals_remaining, relaxation)),
+        greedy_search(space, Width(space, landmarks.goals_last)),
     ]
     path = _first_path(space, complete, [resumed()] if kept else [])
-    polish = 0 if start else min(max(space.budget.work, LEAST_POLISH), MOST_POLISH)
-    return improved(space, path, polish)
+    work = 0 if start else min(max(space.budget.work, LEAST_IMPROVEMENT), MOST_IMPROVEMENT)
+    return improved(space, path, work)
 
 
 def cheapest_path(space: StateSpace, relaxation: Relaxation) -> Path:
     """A path that is proven cheapest. In a puzzle the heuristic may cost more than it saves."""
     heuristics = LandmarkCut(space, relaxation), lambda state: 0
-    path = _first_path(space, [forward.a_star(space, each) for each in heuristics], [])
+    path = _first_path(space, [a_star(space, each) for each in heuristics], [])
     return without_useless_steps(space, path)  # steps that cost nothing
 
 

@@ -176,7 +176,7 @@ class StateSpace:
 def _relevant(
     operators: list[Operator], derivations: Derivations, wanted: Condition, budget: Budget
 ) -> tuple[set[Goal], list[Operator]]:
-    """The goals that a plan might need, and the operators that give one, dearest first.
+    """The goals that a plan might need, and the operators that give one, costliest first.
 
     Here `goal ^ 1` stands for the negation of a disjunction too.
     """

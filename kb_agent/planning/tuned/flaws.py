@@ -78,7 +78,7 @@ FlawOrder = Callable[[GroundPlan, list[Flaw], Hardness], Flaw]
 
 
 def earliest(node: GroundPlan, flaws: list[Flaw], hardness: Hardness) -> Flaw:
-    """The dearest condition of the step that most others wait for: plan from the start onward."""
+    """The costliest condition of the step that most others wait for: plan from the start onward."""
     later = node.orderings.later
     return max(flaws, key=lambda flaw: (later[flaw.step].bit_count(), flaw.cost, -flaw.repairs))
 

@@ -1,7 +1,7 @@
 """The tuned search from end to end: analyze the problem, and let the strategies take turns."""
 
 from kb_agent.planning.control.budget import Budget, NoPlan
-from kb_agent.planning.control.portfolio import Contest, take_turns
+from kb_agent.planning.control.portfolio import Portfolio, take_turns
 from kb_agent.planning.ground.grounding import Grounder
 from kb_agent.planning.ground.task import GroundTask
 from kb_agent.planning.partial_plan import PartialPlan
@@ -12,7 +12,9 @@ from kb_agent.planning.tuned.unsolvability import exhaust
 from kb_agent.planning.tuned.warm_start import WarmStart
 
 
-def contest(grounder: Grounder, start: PartialPlan | None, budget: Budget) -> Contest[GroundPlan]:
+def portfolio(
+    grounder: Grounder, start: PartialPlan | None, budget: Budget
+) -> Portfolio[GroundPlan]:
     """The strategies, taking turns until one has a solution. Raises NoPlan if there is none."""
     task = GroundTask(grounder, budget)
     empty, heuristic = GroundPlan.empty(task), Heuristic(task)
