@@ -5,7 +5,7 @@ be used raises the InputError of `errors`, as does input past one of the bounds 
 `litter` knows the files that editors and file managers leave behind.
 """
 
-from kb_agent.files.errors import InputError, excerpt
+from kb_agent.files.errors import InputError, excerpt, first_few
 from kb_agent.files.limits import Limit
 from kb_agent.files.reading import TEXT_SIZE, clean, decode, read_bytes, read_text
 from kb_agent.files.writing import write_together, write_whole
@@ -17,6 +17,7 @@ __all__ = [
     "clean",
     "decode",
     "excerpt",
+    "first_few",
     "read_bytes",
     "read_text",
     "write_together",

@@ -4,6 +4,7 @@
 cave.txt:3: 'Q' is not a square
 """
 
+from collections.abc import Sequence
 from os import PathLike
 
 
@@ -35,3 +36,9 @@ class InputError(ValueError):
 def excerpt(text: str, most: int = 40) -> str:
     """A person's text, quoted and cut short, so that a message stays one printable line."""
     return repr(text if len(text) <= most else text[: most - 3] + "...")
+
+
+def first_few(items: Sequence[str], most: int = 4) -> str:
+    """A list, cut short so that it fits in a message."""
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + rest

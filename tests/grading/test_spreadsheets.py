@@ -4,7 +4,7 @@ import io
 import pytest
 
 from kb_agent.files import InputError
-from kb_agent.grading import Result, as_csv, fill_canvas, fill_gradebook
+from kb_agent.grading import Result, as_csv, fill_gradebook
 from kb_agent.grading.gradebook import Person
 
 RESULTS = [
@@ -53,15 +53,15 @@ def test_one_column_of_canvas_s_gradebook_is_filled(tmp_path, delimiter, encodin
     file, warnings = saved(tmp_path, CANVAS, delimiter, encoding, above), []
     expected = [row[:4] for row in CANVAS]  # other columns would undo newer grades
     expected[3][3], expected[4][3], expected[5][0] = score, "0", "'=SUM(A1)"
-    assert parsed(fill_canvas(file, "ex0", RESULTS, warn=warnings.append), delimiter) == expected
+    assert parsed(fill_gradebook(file, "ex0", RESULTS, warn=warnings.append), delimiter) == expected
     assert warnings == ["no score, so left as they were: '=SUM(A1)'"]
 
 
 def test_other_points_possible_are_pointed_out_or_converted(tmp_path):
     warnings = []
-    fill_canvas(saved(tmp_path), "ex0", RESULTS, column="Ex01", warn=warnings.append)
+    fill_gradebook(saved(tmp_path), "ex0", RESULTS, column="Ex01", warn=warnings.append)
     assert "5 points possible" in warnings[0]
-    text = fill_canvas(saved(tmp_path), "ex0", RESULTS, column="Ex01", scale=True)
+    text = fill_gradebook(saved(tmp_path), "ex0", RESULTS, column="Ex01", scale=True)
     assert parsed(text)[3][3] == "3.75"
 
 
@@ -77,7 +77,7 @@ def test_other_points_possible_are_pointed_out_or_converted(tmp_path):
 )
 def test_an_ambiguous_gradebook_is_refused(tmp_path, rows, cause):
     with pytest.raises(InputError, match=cause):
-        fill_canvas(saved(tmp_path, rows), "ex0", RESULTS)
+        fill_gradebook(saved(tmp_path, rows), "ex0", RESULTS)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import typer
 from kb_agent.cli._output import printable, warn
 
 if TYPE_CHECKING:
-    from kb_agent.grading import Result
+    from kb_agent.grading.scores import Result
 
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as ex0.")]
 Folder = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course's folder.")]

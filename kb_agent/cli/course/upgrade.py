@@ -18,7 +18,7 @@ def upgrade(
 ) -> None:
     """Bring in this release's lessons. Masters that you have edited stay as they are."""
     from kb_agent import grading
-    from kb_agent.grading.notebook.answers import some
+    from kb_agent.files import first_few
     from kb_agent.grading.setup.bundled import bundled
 
     done = grading.upgrade_course(grading.Course(course), take=take or (), dry_run=dry_run)
@@ -32,7 +32,7 @@ def upgrade(
             say(f"{each.name}: {plain[each.state]}")
         if each.updated:
             files = sorted(each.updated, key=lambda file: not file.endswith(".ipynb"))
-            say(f"{each.name}: out of date, and updated: {some(files, 3)}")
+            say(f"{each.name}: out of date, and updated: {first_few(files, 3)}")
         for file, why in each.kept.items():
             say(f"{each.name}: out of date, but kept: {file}, as {why}")
         if each.to_regrade:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
 from kb_agent.checks.runtime.helper_files import HELPER_FILES
-from kb_agent.files import InputError
+from kb_agent.files import InputError, first_few
 from kb_agent.grading.autograde.assignment import Assignment
 from kb_agent.grading.autograde.digests import EXCHANGE_FILES
 from kb_agent.grading.course import Course
 from kb_agent.grading.intake.archives import Files, file_entry, list_folder, unpack
 from kb_agent.grading.intake.receipts import receipt_in
-from kb_agent.grading.notebook.answers import some
 from kb_agent.grading.notebook.cells import Master
 from kb_agent.grading.notebook.match_files import Choice, choose, is_notebook
 from kb_agent.parallel import with_progress
@@ -66,5 +65,5 @@ def _helpers(files: Files, choice: Choice) -> Files:
         if (room := room - len(helpers[path])) >= 0:
             fitting[path] = helpers[path]
     if left_out := sorted(helpers.keys() - fitting.keys() - set(EXCHANGE_FILES)):
-        choice.notes.append(f"too large to be given to the code: {some(left_out)}")
+        choice.notes.append(f"too large to be given to the code: {first_few(left_out)}")
     return fitting

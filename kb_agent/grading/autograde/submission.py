@@ -8,12 +8,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from kb_agent.files import InputError
+from kb_agent.files import InputError, first_few
 from kb_agent.grading.autograde.assignment import Assignment
 from kb_agent.grading.autograde.handed_in import open_work
 from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
 from kb_agent.grading.intake.archives import Files
-from kb_agent.grading.notebook.answers import Answers, solutions_of, some
+from kb_agent.grading.notebook.answers import Answers, solutions_of
 from kb_agent.grading.notebook.cells import Json
 from kb_agent.grading.notebook.merge import Mark, rebuild, take_tests
 from kb_agent.grading.records import Status
@@ -111,10 +111,14 @@ class Autograder:
             marked.marks[name], marked.notebooks[name] = marks, rebuilt[name].notebook()
             said = [*answers[name].notes, *_stoppages(marks)]
             if gained:
-                said.append(f"ran all of the student's cells, in their order, for {some(gained)}")
+                said.append(
+                    f"ran all of the student's cells, in their order, for {first_few(gained)}"
+                )
             if altered:
                 marked.altered[name] = altered
-                said.insert(0, f"{ALTERED} ({some(altered)}); only unaltered tests gave points")
+                said.insert(
+                    0, f"{ALTERED} ({first_few(altered)}); only unaltered tests gave points"
+                )
             notes += [f"{name}.ipynb: {note}" for note in said]
         return marked
 
@@ -157,5 +161,5 @@ def _stoppages(marks: dict[str, Mark]) -> list[str]:
     notes = []
     for kind, cause in causes.items():
         if cells := [cell for cell, m in marks.items() if (m.failure or "").startswith(f"{kind}:")]:
-            notes.append(f"{some(cells)} {cause}")
+            notes.append(f"{first_few(cells)} {cause}")
     return notes

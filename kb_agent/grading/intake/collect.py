@@ -12,7 +12,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from kb_agent.files import InputError, excerpt
+from kb_agent.files import InputError, excerpt, first_few
 from kb_agent.grading.autograde.assignment import Assignment
 from kb_agent.grading.autograde.digests import digest_of, work_digest
 from kb_agent.grading.course import Course
@@ -35,7 +35,6 @@ from kb_agent.grading.intake.receipts import (
 )
 from kb_agent.grading.intake.senders import Sender, complete, identify, senders_of
 from kb_agent.grading.intake.times import parse_time, written
-from kb_agent.grading.notebook.answers import some
 from kb_agent.grading.records import load_record, record_file
 from kb_agent.grading.roster import Roster
 from kb_agent.grading.setup.transaction import Transaction, rehearsal, transaction
@@ -119,7 +118,7 @@ class _Intake:
         download.read(path)
         self.done += [Collected(name, "skipped", [why]) for name, why in download.skipped.items()]
         if not (senders := senders_of(download.sent, self.task.name)):
-            seen = f" ({some(list(download.skipped))})" if download.skipped else ""
+            seen = f" ({first_few(list(download.skipped))})" if download.skipped else ""
             how = "the pattern asks" if pattern else f"ada_{self.task.name}.zip or ada/ would"
             raise InputError(f"no file here{seen} names its student, as {how}")
         for sender in () if pattern else senders:
@@ -128,9 +127,9 @@ class _Intake:
                 continue
             if copies := several_people(self.task.masters, sender.sent, titles):
                 raise InputError(
-                    f"{some([excerpt(copy, 80) for copy in copies])} look like several people's "
-                    f"work, but would all go to {excerpt(sender.who.id)}; --pattern says which "
-                    "part of a name is the student's, as in '(?P<student>[^/]+)/'"
+                    f"{first_few([excerpt(copy, 80) for copy in copies])} look like several "
+                    f"people's work, but would all go to {excerpt(sender.who.id)}; --pattern says "
+                    "which part of a name is the student's, as in '(?P<student>[^/]+)/'"
                 )
         return senders
 
@@ -148,7 +147,9 @@ class _Intake:
         for number, at in enumerate(places):
             if number in doubts:
                 cause = f"{excerpt(str(rows[at].who))} has two rows, or fits several students: "
-                raise InputError(cause + some(doubts[number]), table.table.file, rows[at].row.line)
+                raise InputError(
+                    cause + first_few(doubts[number]), table.table.file, rows[at].row.line
+                )
             if number in known:
                 found[known[number]] = timed[at]
             else:

@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
-from kb_agent.files import InputError, excerpt
+from kb_agent.files import InputError, excerpt, first_few
 from kb_agent.grading.intake.class_lists import ClassList
 from kb_agent.grading.intake.identities import LMS, LOGIN, PARTICIPANT, Identity, differ, match
 from kb_agent.grading.intake.lms_names import BLACKBOARD, MOODLE, Sent
 from kb_agent.grading.intake.times import days_come_first, parse_time
-from kb_agent.grading.notebook.answers import some
 from kb_agent.grading.roster import Roster
 
 
@@ -91,7 +90,7 @@ def identify(
         if 2 * len(strangers) > len(senders):
             cause = (
                 f"{len(strangers)} of the {len(senders)} names here match nobody on the roster "
-                f"({some([str(each) for each in strangers], 3)}); give `course roster` the "
+                f"({first_few([str(each) for each in strangers], 3)}); give `course roster` the "
                 "system's own gradebook, say with --pattern how to read the names, or take them "
                 "as they are with --new-students"
             )
@@ -122,7 +121,7 @@ def _doubt(
         rivals = [
             s for at, s in enumerate(senders) if students in ([known.get(at)], doubts.get(at))
         ]
-        problem = f"{some([str(rival) for rival in rivals])} may each be from {students[0]}"
+        problem = f"{first_few([str(rival) for rival in rivals])} may each be from {students[0]}"
     if sender.sent[0].system == MOODLE:
         return f"{problem}; give the assignment's grading worksheet with --times"
     if LMS in sender.who.keys:

@@ -4,6 +4,7 @@ import builtins
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from kb_agent.files import first_few
 from kb_agent.grading.notebook import names
 from kb_agent.grading.notebook.cells import Cell, Master, Slot
 from kb_agent.grading.notebook.match_cells import Matches, match
@@ -180,15 +181,11 @@ def _repairs(
         "answers were taken from an earlier cell": superseded,
         "written answers may be in the cell beside their own": astray,
     }
-    return [f"{what} ({some([s.name for s in slots])})" for what, slots in repairs.items() if slots]
+    return [
+        f"{what} ({first_few([s.name for s in slots])})" for what, slots in repairs.items() if slots
+    ]
 
 
 def _differs(cell: Cell, given: Cell) -> bool:
     """Whether a cell is not the one handed out, but for points that have changed since."""
     return cell.gist != given.gist and with_points(cell.source, 0) != with_points(given.source, 0)
-
-
-def some(items: list[str], most: int = 4) -> str:
-    """A list that is short enough for a note."""
-    rest = f" and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest

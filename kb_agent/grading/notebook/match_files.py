@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from kb_agent.files import InputError
+from kb_agent.files import InputError, first_few
 from kb_agent.grading.intake.archives import Files
-from kb_agent.grading.notebook.answers import Answers, find_answers, some
+from kb_agent.grading.notebook.answers import Answers, find_answers
 from kb_agent.grading.notebook.cells import Cell, Master, read_cells
 
 _ALIKE = 0.3  # the share of a master's cells that makes a notebook a copy of it
@@ -49,7 +49,7 @@ def choose(masters: list[Master], files: Files, *, by_name: bool = False) -> Cho
     for master in masters:
         _pick(master, copies[master.name], choice, by_name)
     if not choice.files and not choice.damaged and files:
-        choice.notes.append(f"what was handed in: {some(sorted(files))}")
+        choice.notes.append(f"what was handed in: {first_few(sorted(files))}")
     return choice
 
 
@@ -106,5 +106,5 @@ def _pick(master: Master, copies: dict[str, Answers], choice: Choice, by_name: b
     others = [file for file in copies if file != best]
     if best != master.file or others:
         renamed = f" as {master.file}" if best != master.file else ""
-        passed_over = f", and not {some(others)}" if others else ""
+        passed_over = f", and not {first_few(others)}" if others else ""
         choice.notes.append(f"took {best}{renamed}{passed_over}")

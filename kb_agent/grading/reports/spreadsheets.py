@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 from os import PathLike
 from typing import NamedTuple
 
-from kb_agent.files import InputError, excerpt
+from kb_agent.files import InputError, excerpt, first_few
 from kb_agent.grading.intake.class_lists import ClassList, Listed
 from kb_agent.grading.intake.identities import PARTICIPANT, Identity, differ, match
 from kb_agent.grading.intake.lms_names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from kb_agent.grading.intake.tables import Table, heading
-from kb_agent.grading.notebook.answers import some
 from kb_agent.grading.roster import identity_of
 from kb_agent.grading.scores import Result
 
@@ -54,21 +53,6 @@ def as_csv(assignment: str, results: Iterable[Result]) -> str:
 def figure(number: float | None) -> str:
     """A score, without the noise that adding floats leaves."""
     return "" if number is None else f"{number:.4f}".rstrip("0").rstrip(".")
-
-
-def fill_canvas(
-    gradebook: str | PathLike[str],
-    assignment: str,
-    results: list[Result],
-    *,
-    column: str | None = None,
-    scale: bool = False,
-    warn: Warn = lambda message: None,
-) -> str:
-    """A gradebook exported from Canvas, with the graded students' scores in one of its columns."""
-    return fill_gradebook(
-        gradebook, assignment, results, system=CANVAS, column=column, scale=scale, warn=warn
-    )
 
 
 def fill_gradebook(
@@ -115,11 +99,11 @@ def fill_gradebook(
             cells[ours.at] = figure(round(score * factor, 2)).replace(".", decimal)
     shared = {each.shared_from for each in graded if each.student.id in rows}
     if absent := [e.student.id for e in graded if e.student.id not in rows.keys() | shared]:
-        warn(f"graded, but not in {system}'s gradebook: {some(absent, 20)}")
+        warn(f"graded, but not in {system}'s gradebook: {first_few(absent, 20)}")
     if kept:
-        warn(f"graded, but left as {system} has them: {some(kept, 20)}")
+        warn(f"graded, but left as {system} has them: {first_few(kept, 20)}")
     if left:
-        warn(f"no score, so left as they were: {some(left, 20)}")
+        warn(f"no score, so left as they were: {first_few(left, 20)}")
     wanted = [
         at
         for at, title in enumerate(table.header)
@@ -156,7 +140,7 @@ def _column(listing: ClassList, system: str, name: str) -> _Column:
             at for at, found in choices.items() if re.fullmatch(pattern, found["title"])
         ]
     if len(fits) != 1:
-        titles = some([repr(table.header[at]) for at in fits or choices], 12) or "none"
+        titles = first_few([repr(table.header[at]) for at in fits or choices], 12) or "none"
         problem = "several columns are" if fits else "no column is"
         cause = f"{problem} called {excerpt(name)}; choose with --column from: {titles}"
         raise InputError(cause, table.file)
