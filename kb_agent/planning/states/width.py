@@ -40,7 +40,8 @@ class Width:
 
     def is_dead_end(self, state: State) -> bool:
         """Turn to a state. If it is nearer than its parent, make a relaxed plan from it."""
-        self.expanding = self.waiting.pop(state, None) or self._at_the_start()
+        is_initial = state == self.space.initial
+        self.expanding = self._at_the_start() if is_initial else self.waiting.pop(state)
         if self.relaxation and self.expanding.is_nearer:
             relaxed = self.relaxation.plan(state)
             if relaxed is None:
