@@ -1,5 +1,7 @@
 """Writes docs/commands.md from the commands' own help: `python -m tools.commands_page`."""
 
+from collections import Counter
+
 import typer.main
 
 from kb_agent.cli import build
@@ -42,24 +44,41 @@ def cell(text):
     return " ".join(text.split()).replace("|", "\\|")
 
 
+def row(parameter):
+    """An argument's label, default and meaning."""
+    is_flag = getattr(parameter, "is_flag", False)
+    names = [*parameter.opts, *parameter.secondary_opts] if parameter.opts[0][0] == "-" else []
+    value = "" if is_flag else parameter.metavar or parameter.name.upper()
+    if parameter.required:
+        default = "required"
+    elif is_flag:
+        default = "on" if parameter.default else ""
+    elif isinstance(parameter.show_default, str):
+        default = parameter.show_default
+    else:
+        default = "" if parameter.default is None else str(parameter.default)
+    label = cell(f"{', '.join(names)} {value}")
+    return f"`{label}`", default, cell(parameter.help or "")
+
+
+def table(rows):
+    lines = ["| Argument | Default | Meaning |", "|---|---|---|"]
+    return "".join(f"{line}\n" for line in lines + [f"| {' | '.join(each)} |" for each in rows])
+
+
 def commands_page():
-    lines = [COMMANDS_HEAD]
+    """An argument that several commands have in common is explained once, at the top."""
+    rows = {words: [row(p) for p in command.params] for words, command in commands().items()}
+    uses = Counter(each for own in rows.values() for each in own)
+    common = [each for each, count in uses.items() if count >= 3]
+    parts = [COMMANDS_HEAD, "## Arguments in common\n", table(common)]
     for words, command in commands().items():
-        lines += [f"## {' '.join(words)}\n", f"{cell(command.help)}\n"]
-        lines += ["| Argument | Default | Meaning |", "|---|---|---|"]
-        for p in command.params:
-            is_flag = getattr(p, "is_flag", False)
-            names = [*p.opts, *p.secondary_opts] if p.opts[0][0] == "-" else []
-            label = " ".join(
-                [", ".join(names), "" if is_flag else p.metavar or p.name.upper()]
-            ).strip()
-            default = p.show_default if isinstance(p.show_default, str) else p.default
-            if is_flag:
-                default = "on" if default else ""
-            default = "required" if p.required else "" if default is None else default
-            lines.append(f"| `{label}` | {default} | {cell(p.help or '')} |")
-        lines.append("")
-    return "\n".join(lines)
+        labels = ", ".join(each[0] for each in rows[words] if each in common)
+        summary = cell(f"{command.help} Takes {labels}." if labels else command.help)
+        parts += [f"## {' '.join(words)}\n", f"{summary}\n"]
+        if own := [each for each in rows[words] if each not in common]:
+            parts.append(table(own))
+    return "\n".join(parts)
 
 
 if __name__ == "__main__":
