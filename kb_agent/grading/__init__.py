@@ -5,6 +5,7 @@ Read the files at the top in this order:
 1. `course` finds a course on disk, with its settings, its folders and its gradebook.
 2. `gradebook` reads and writes one assignment's scores in nbgrader's tables.
 3. `records` keeps what those tables have no place for: a submission's status, and its notes.
+   `digests` tells whether the work or the tests have changed since.
 4. `roster` knows who is in the class, by each system's ids, and who works in a group.
 5. `deadlines` keeps the due dates and the extensions, and applies the late policy.
 6. `scores` joins all these into each student's result. Only work that is graded has a score.
@@ -37,11 +38,11 @@ _HOMES = {
     "hold_tournament": "tournament.contest",
     "import_roster": "intake.enroll",
     "init_course": "setup.new_course",
-    "keep_tests_private": "setup.privacy",
+    "keep_tests_private": "masters.privacy",
     "late_policy": "deadlines",
     "results": "scores",
     "set_due": "deadlines",
-    "student_version": "setup.masters",
+    "student_version": "masters.versions",
     "upgrade_course": "setup.upgrade",
     "write_autograder": "gradescope.bundle",
     "write_feedback": "reports.feedback",

@@ -3,7 +3,7 @@
 The folders are those of "The philosophy and the approach" in nbgrader's user guide: by default,
 the work of one step lies in STEP/STUDENT/ASSIGNMENT.
 
->>> from kb_agent.grading.setup.bundled import bundled
+>>> from kb_agent.grading.storage.bundled import bundled
 >>> course = Course(bundled("course"))
 >>> course.assignment_called("Ex0")
 'ex0'
@@ -11,6 +11,7 @@ the work of one step lies in STEP/STUDENT/ASSIGNMENT.
 'submitted/ada/ex0'
 """
 
+import logging
 import os
 import sys
 import sysconfig
@@ -31,10 +32,13 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from kb_agent.files import InputError, excerpt
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.setup.transaction import roll_back
+from kb_agent.grading.storage.transaction import roll_back
 
 CONFIG = "nbgrader_config.py"
 LOCK = ".lock"
+
+# nbgrader logs what it then raises, and we report that in one line.
+QUIET = logging.Logger("kb_agent.grading", logging.CRITICAL + 1)
 
 
 class Course:

@@ -24,13 +24,12 @@ from traitlets import Float
 from traitlets.config import Config
 
 from kb_agent.files import InputError, write_whole
-from kb_agent.grading.course import CONFIG, Course, inside
+from kb_agent.grading.course import CONFIG, QUIET, Course, inside
 from kb_agent.grading.gradebook import Sheet
-from kb_agent.grading.intake.receipts import TIMESTAMP, receipt_in, stamp_in, time_in
-from kb_agent.grading.intake.times import duration, parse_time, written
 from kb_agent.grading.roster import Roster
-from kb_agent.grading.setup.masters import QUIET
-from kb_agent.grading.setup.transaction import transaction
+from kb_agent.grading.storage.receipts import TIMESTAMP, receipt_in, stamp_in, time_in
+from kb_agent.grading.storage.times import duration, parse_time, written
+from kb_agent.grading.storage.transaction import transaction
 
 _DAY = 24 * 60 * 60
 _ANY_LATENESS = (1, 3600, _DAY + 1, 7 * _DAY + 1, 365 * _DAY)  # seconds

@@ -32,7 +32,7 @@ from kb_agent.grading.intake.identities import (
     spellings,
 )
 from kb_agent.grading.intake.lms_names import safe_id
-from kb_agent.grading.setup.transaction import Transaction
+from kb_agent.grading.storage.transaction import Transaction
 
 ROSTER_FILE = "roster.json"
 EVERY_ASSIGNMENT = "*"

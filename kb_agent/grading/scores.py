@@ -13,15 +13,15 @@ from pathlib import Path
 from nbgrader.api import Gradebook, MissingEntry
 
 from kb_agent.files import InputError
-from kb_agent.grading.autograde.digests import tests_digest
 from kb_agent.grading.course import Course
 from kb_agent.grading.deadlines import Deadlines
+from kb_agent.grading.digests import tests_digest
 from kb_agent.grading.gradebook import Ledger, Person
 from kb_agent.grading.intake.identities import Identity
-from kb_agent.grading.intake.receipts import receipt_in, time_in, work_in
 from kb_agent.grading.records import Status, standing
 from kb_agent.grading.roster import Roster
-from kb_agent.grading.setup.transaction import transaction
+from kb_agent.grading.storage.receipts import receipt_in, time_in, work_in
+from kb_agent.grading.storage.transaction import transaction
 
 
 @dataclass(frozen=True, slots=True)

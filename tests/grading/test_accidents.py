@@ -11,7 +11,7 @@ from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import determine_grade, is_grade
 
 from kb_agent.grading import Course, as_csv, collect, grade
-from kb_agent.grading.autograde.digests import digest_of
+from kb_agent.grading.digests import digest_of
 from tests.grading.sample import Work, submit, write_files, zipped
 
 ACCIDENTS = {}

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course
-from kb_agent.grading.autograde.assignment import Assignment
+from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.notebook import names
 from kb_agent.grading.notebook.answers import find_answers
 from kb_agent.grading.notebook.cells import Master, read_cells

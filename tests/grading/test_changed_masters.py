@@ -11,13 +11,13 @@ from kb_agent.files import InputError
 from kb_agent.grading import (
     Course,
     class_report,
+    digests,
     grade,
     init_course,
     results,
     student_version,
     write_feedback,
 )
-from kb_agent.grading.autograde import digests
 from kb_agent.grading.notebook.points import with_points
 from kb_agent.grading.records import REGRADE
 from tests.grading.sample import (

@@ -7,10 +7,10 @@ import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, collect, grade, write_feedback
-from kb_agent.grading.intake import archives
-from kb_agent.grading.intake.archives import SUBMISSION_FILES, SUBMISSION_SIZE, Entry
 from kb_agent.grading.intake.lms_names import sender
-from kb_agent.grading.intake.receipts import receipt_in
+from kb_agent.grading.storage import archives
+from kb_agent.grading.storage.archives import SUBMISSION_FILES, SUBMISSION_SIZE, Entry
+from kb_agent.grading.storage.receipts import receipt_in
 from tests.grading.intake import files_of
 from tests.grading.sample import Work, write_files, zipped
 

@@ -8,7 +8,7 @@ import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, collect, due_dates, grade, set_due
-from kb_agent.grading.intake.times import parse_time
+from kb_agent.grading.storage.times import parse_time
 from tests.grading.intake import (
     by_student,
     collected,

@@ -13,7 +13,7 @@ import pytest
 
 from kb_agent.grading import Course, grade, write_autograder
 from kb_agent.grading.records import load_record
-from kb_agent.grading.setup.privacy import seed_for
+from kb_agent.grading.storage.seed import seed_for
 from tests.grading.sample import Work, submit, zipped
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")

@@ -6,7 +6,7 @@ import pytest
 from nbgrader.apps.api import NbGraderAPI
 
 from kb_agent.grading import Course, grade, results, write_feedback
-from kb_agent.grading.setup.privacy import SEED_VARIABLE, seed_for
+from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
 from tests.grading.sample import Work, submit
 
 # nbgrader's own add_submission draws this from SQLAlchemy.

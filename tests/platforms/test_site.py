@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kb_agent.grading import Course, collect, grade
-from kb_agent.grading.setup.privacy import seed_for
+from kb_agent.grading.storage.seed import seed_for
 from tests.browser import browser  # noqa: F401
 from tests.course.lessons import cells_of
 from tests.platforms.hosting import Lite, new_student, web_host

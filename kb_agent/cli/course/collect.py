@@ -35,7 +35,7 @@ def collect(
 ) -> None:
     """Take a download of the class's work into submitted/."""
     from kb_agent import grading
-    from kb_agent.grading.intake.times import written
+    from kb_agent.grading.storage.times import written
 
     home = grading.Course(course)
     collected = grading.collect(

@@ -25,7 +25,7 @@ def due(
 ) -> None:
     """Set the due date, or one student's, in the course's time zone."""
     from kb_agent import grading
-    from kb_agent.grading.intake.times import written
+    from kb_agent.grading.storage.times import written
 
     home, text = grading.Course(course), " ".join(when or [])
     name, zone = home.assignment_called(assignment), home.timezone

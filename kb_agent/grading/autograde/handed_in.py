@@ -5,13 +5,13 @@ from pathlib import Path, PurePosixPath
 
 from kb_agent.checks.runtime.helper_files import HELPER_FILES
 from kb_agent.files import InputError, first_few
-from kb_agent.grading.autograde.assignment import Assignment
-from kb_agent.grading.autograde.digests import EXCHANGE_FILES
 from kb_agent.grading.course import Course
-from kb_agent.grading.intake.archives import Files, file_entry, list_folder, unpack
-from kb_agent.grading.intake.receipts import receipt_in
+from kb_agent.grading.digests import EXCHANGE_FILES
+from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.notebook.cells import Master
 from kb_agent.grading.notebook.match_files import Choice, choose, is_notebook
+from kb_agent.grading.storage.archives import Files, file_entry, list_folder, unpack
+from kb_agent.grading.storage.receipts import receipt_in
 from kb_agent.parallel import with_progress
 
 

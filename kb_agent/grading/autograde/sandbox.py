@@ -19,7 +19,7 @@ import psutil
 
 from kb_agent.files import Limit
 from kb_agent.grading.runner.messages import Job, Report
-from kb_agent.grading.setup.bundled import PACKAGE
+from kb_agent.grading.storage.bundled import PACKAGE
 
 SCRATCH_SIZE = Limit("a scratch folder in the sandbox", 256 << 20, "bytes")
 

@@ -7,11 +7,11 @@ from posixpath import basename, commonpath, dirname, splitext
 from typing import NamedTuple
 
 from kb_agent.files import InputError, excerpt
-from kb_agent.grading.intake.archives import Files, free_name, unpack
 from kb_agent.grading.intake.lms_names import AGAIN, Sent, series, telling_words
-from kb_agent.grading.intake.receipts import SECRET, TIMESTAMP
 from kb_agent.grading.notebook.cells import Master
 from kb_agent.grading.notebook.match_files import choose, is_notebook
+from kb_agent.grading.storage.archives import Files, free_name, unpack
+from kb_agent.grading.storage.receipts import SECRET, TIMESTAMP
 
 _LONGEST_NAME = 255  # bytes, on every common file system
 _MOST_DRAFTS = 3  # with more differently named copies, even a rightly named one proves nothing

@@ -10,7 +10,7 @@ from kb_agent.files import InputError, Limit, excerpt
 from kb_agent.grading.intake.identities import EMAIL, LISTED, LMS, LOGIN, PARTICIPANT, SIS, Identity
 from kb_agent.grading.intake.lms_names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from kb_agent.grading.intake.tables import Row, Table, heading
-from kb_agent.grading.intake.times import days_come_first, parse_time
+from kb_agent.grading.storage.times import days_come_first, parse_time
 
 CLASS_SIZE = Limit("a class list's length", 20_000, "rows")
 

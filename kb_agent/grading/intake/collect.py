@@ -13,16 +13,19 @@ import msgspec
 from msgspec.structs import replace
 
 from kb_agent.files import InputError, excerpt, first_few
-from kb_agent.grading.autograde.assignment import Assignment
-from kb_agent.grading.autograde.digests import digest_of, work_digest
 from kb_agent.grading.course import Course
-from kb_agent.grading.intake.archives import Files
+from kb_agent.grading.digests import digest_of, work_digest
 from kb_agent.grading.intake.arranging import arrange, layers, several_people
 from kb_agent.grading.intake.class_lists import ClassList
 from kb_agent.grading.intake.downloads import Download, DownloadError
 from kb_agent.grading.intake.identities import finder, match
 from kb_agent.grading.intake.lms_names import CANVAS, compiled
-from kb_agent.grading.intake.receipts import (
+from kb_agent.grading.intake.senders import Sender, complete, identify, senders_of
+from kb_agent.grading.masters.assignment import Assignment
+from kb_agent.grading.records import load_record, record_file
+from kb_agent.grading.roster import Roster
+from kb_agent.grading.storage.archives import Files
+from kb_agent.grading.storage.receipts import (
     RECEIPT,
     SECRET,
     TIMESTAMP,
@@ -33,11 +36,8 @@ from kb_agent.grading.intake.receipts import (
     work_in,
     work_of,
 )
-from kb_agent.grading.intake.senders import Sender, complete, identify, senders_of
-from kb_agent.grading.intake.times import parse_time, written
-from kb_agent.grading.records import load_record, record_file
-from kb_agent.grading.roster import Roster
-from kb_agent.grading.setup.transaction import Transaction, rehearsal, transaction
+from kb_agent.grading.storage.times import parse_time, written
+from kb_agent.grading.storage.transaction import Transaction, rehearsal, transaction
 from kb_agent.parallel import with_progress
 
 Change = Literal["new", "replaced", "unchanged", "older", "timed", "refused", "skipped"]

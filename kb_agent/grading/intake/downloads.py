@@ -16,15 +16,6 @@ from pathlib import Path
 
 from kb_agent.files import InputError, Limit, excerpt
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.intake.archives import (
-    ARCHIVE_DEPTH,
-    SUBMISSION_SIZE,
-    Entry,
-    file_entry,
-    list_folder,
-    list_zip,
-    open_zip,
-)
 from kb_agent.grading.intake.lms_names import (
     CANVAS,
     Sent,
@@ -37,6 +28,15 @@ from kb_agent.grading.intake.lms_names import (
     telling_words,
 )
 from kb_agent.grading.notebook.match_files import is_notebook
+from kb_agent.grading.storage.archives import (
+    ARCHIVE_DEPTH,
+    SUBMISSION_SIZE,
+    Entry,
+    file_entry,
+    list_folder,
+    list_zip,
+    open_zip,
+)
 
 DOWNLOAD_FILES = Limit("the number of files in a download", 100_000, "files")
 INNER_ARCHIVES = Limit("the size of the class's zips inside a download", 1_000_000_000, "bytes")

@@ -9,9 +9,9 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.intake.class_lists import ClassList, Listed
 from kb_agent.grading.intake.identities import EMAIL, LISTED, LMS, LOGIN, SIS, differ, key, match
 from kb_agent.grading.intake.lms_names import safe_id
-from kb_agent.grading.intake.receipts import work_in
 from kb_agent.grading.roster import EVERY_ASSIGNMENT, Roster
-from kb_agent.grading.setup.transaction import transaction
+from kb_agent.grading.storage.receipts import work_in
+from kb_agent.grading.storage.transaction import transaction
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from kb_agent.files import InputError, excerpt
-from kb_agent.grading.intake.archives import Entry
+from kb_agent.grading.storage.archives import Entry
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
 

@@ -8,8 +8,8 @@ from kb_agent.files import InputError, excerpt, first_few
 from kb_agent.grading.intake.class_lists import ClassList
 from kb_agent.grading.intake.identities import LMS, LOGIN, PARTICIPANT, Identity, differ, match
 from kb_agent.grading.intake.lms_names import BLACKBOARD, MOODLE, Sent
-from kb_agent.grading.intake.times import days_come_first, parse_time
 from kb_agent.grading.roster import Roster
+from kb_agent.grading.storage.times import days_come_first, parse_time
 
 
 @dataclass

@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kb_agent.files import InputError, decode
-from kb_agent.grading.intake.archives import Files
 from kb_agent.grading.notebook.cells import Cell, Json, Master, read_cells
+from kb_agent.grading.storage.archives import Files
 
 
 def masters_in(found: Files, ours: list[Master], others: bool) -> list[Master]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import NamedTuple
 
-from kb_agent.grading.autograde.assignment import Assignment
 from kb_agent.grading.course import Course
 from kb_agent.grading.gradebook import Place
+from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.notebook.merge import Mark, remark_in
 from kb_agent.grading.records import load_record
 from kb_agent.grading.reports.feedback import read_graded

@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 from nbformat.v4.nbjson import JSONReader
 
 from kb_agent.files import InputError, read_bytes, write_whole
-from kb_agent.grading.autograde.digests import EXCHANGE_FILES
 from kb_agent.grading.course import Course
+from kb_agent.grading.digests import EXCHANGE_FILES
 from kb_agent.grading.gradebook import Ledger, Sheet
-from kb_agent.grading.intake.archives import SUBMISSION_SIZE
 from kb_agent.grading.intake.identities import PARTICIPANT
-from kb_agent.grading.intake.receipts import receipt_in
+from kb_agent.grading.masters.privacy import COLOUR, HideSecrets, make_releasable
 from kb_agent.grading.records import REGRADE
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.reports.wording import in_plain_words, step_names, with_step_names
 from kb_agent.grading.scores import Result, open_ledger, results_in
-from kb_agent.grading.setup.privacy import COLOUR, HideSecrets, make_releasable
+from kb_agent.grading.storage.archives import SUBMISSION_SIZE
+from kb_agent.grading.storage.receipts import receipt_in
 from kb_agent.parallel import with_progress
 
 

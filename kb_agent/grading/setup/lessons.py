@@ -12,9 +12,9 @@ import msgspec
 from kb_agent.files import InputError, read_bytes
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.course import Course
-from kb_agent.grading.intake.archives import Files
-from kb_agent.grading.setup.privacy import SEED_FILE
-from kb_agent.grading.setup.transaction import Transaction
+from kb_agent.grading.storage.archives import Files
+from kb_agent.grading.storage.seed import SEED_FILE
+from kb_agent.grading.storage.transaction import Transaction
 
 LESSONS_FILE = "lessons.json"
 

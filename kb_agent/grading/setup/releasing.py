@@ -8,9 +8,8 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError, ExchangeFactory
 
 from kb_agent.files import InputError
-from kb_agent.grading.course import Course
-from kb_agent.grading.intake.archives import Files
-from kb_agent.grading.setup.masters import QUIET
+from kb_agent.grading.course import QUIET, Course
+from kb_agent.grading.storage.archives import Files
 
 
 def may_be_released(course: Course, files: Files) -> Files:

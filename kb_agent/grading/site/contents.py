@@ -6,8 +6,8 @@ from typing import Any
 
 from kb_agent.files import InputError, decode, read_bytes, read_text
 from kb_agent.grading.course import Course
-from kb_agent.grading.setup.bundled import bundled, read_support
-from kb_agent.grading.setup.privacy import SEED_FILE, seed_for
+from kb_agent.grading.storage.bundled import bundled, read_support
+from kb_agent.grading.storage.seed import SEED_FILE, seed_for
 
 TOUR = "tour.ipynb"
 Notebook = dict[str, Any]

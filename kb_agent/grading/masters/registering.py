@@ -21,9 +21,8 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import delete, or_, select, update
 
 from kb_agent.files import InputError
-from kb_agent.grading.course import Course
+from kb_agent.grading.course import QUIET, Course
 from kb_agent.grading.gradebook import fill_in
-from kb_agent.grading.setup.masters import QUIET
 
 _BY_HAND = {
     Grade: or_(Grade.manual_score.is_not(None), Grade.extra_credit != 0),

@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import logging
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,10 +13,8 @@ from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from kb_agent.files import InputError, decode, read_bytes
+from kb_agent.grading.course import QUIET
 from kb_agent.grading.notebook.points import with_points
-
-# nbgrader logs what it then raises, and we report that in one line.
-QUIET = logging.Logger("kb_agent.grading", logging.CRITICAL + 1)
 
 
 class Versions(NamedTuple):

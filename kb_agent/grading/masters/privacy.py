@@ -1,6 +1,5 @@
 """The private seed goes to the hidden tests, and neither goes to a student."""
 
-import hashlib
 import os
 import re
 import secrets
@@ -23,12 +22,10 @@ from nbgrader.utils import is_grade, is_solution
 from traitlets import Unicode
 from traitlets.config import Config
 
-from kb_agent.files import read_text, write_whole
-from kb_agent.grading.setup.masters import StatePoints
-from kb_agent.grading.setup.registering import SaveChangedCells
-
-SEED_FILE = "seed.txt"
-SEED_VARIABLE = "KB_AGENT_SEED"
+from kb_agent.files import write_whole
+from kb_agent.grading.masters.registering import SaveChangedCells
+from kb_agent.grading.masters.versions import StatePoints
+from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STUDENTS_FRAME = re.compile(r"Line \d+ of your cell ")
@@ -48,14 +45,6 @@ def keep_tests_private(config: Config, root: Path) -> None:
     config.Autograde.pre_convert_hook = partial(_export_seed, root)
     config.HideSecrets.root = str(root)
     config.GenerateFeedback.preprocessors = [HideSecrets, GetGrades, CSSHTMLHeaderPreprocessor]
-
-
-def seed_for(root: Path, assignment: str) -> str:
-    """An assignment's own seed, so that one given away says nothing of the next. May be empty."""
-    if not (root / SEED_FILE).is_file():
-        return ""
-    secret = read_text(root / SEED_FILE).strip()
-    return hashlib.sha256(f"{secret}/{assignment}".encode()).hexdigest()[:32]
 
 
 def make_releasable(folder: Path) -> None:

@@ -11,8 +11,8 @@ import msgspec
 
 from kb_agent.files import InputError, read_bytes, read_text
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.intake.archives import SUBMISSION_SIZE, list_folder
-from kb_agent.grading.intake.times import parse_time
+from kb_agent.grading.storage.archives import SUBMISSION_SIZE, list_folder
+from kb_agent.grading.storage.times import parse_time
 
 RECEIPT = ".collected.json"
 TIMESTAMP, SECRET = "timestamp.txt", "submission_secret.txt"  # nbgrader's own two

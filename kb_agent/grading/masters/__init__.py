@@ -1,0 +1,1 @@
+"""An instructor's notebooks: their versions, their cells in the gradebook, and their secrets."""

@@ -1,0 +1,17 @@
+"""The course's secret, from which hidden tests draw their cases."""
+
+import hashlib
+from pathlib import Path
+
+from kb_agent.files import read_text
+
+SEED_FILE = "seed.txt"
+SEED_VARIABLE = "KB_AGENT_SEED"
+
+
+def seed_for(root: Path, assignment: str) -> str:
+    """An assignment's own seed, so that one given away says nothing of the next. May be empty."""
+    if not (root / SEED_FILE).is_file():
+        return ""
+    secret = read_text(root / SEED_FILE).strip()
+    return hashlib.sha256(f"{secret}/{assignment}".encode()).hexdigest()[:32]
