@@ -77,7 +77,7 @@ def test_other_points_possible_are_pointed_out_or_converted(tmp_path):
 )
 def test_an_ambiguous_gradebook_is_refused(tmp_path, rows, cause):
     with pytest.raises(InputError, match=cause):
-        fill_gradebook(saved(tmp_path, rows), "ex0", RESULTS)
+        fill_gradebook(saved(tmp_path, rows), "ex0", RESULTS, system="canvas")
 
 
 @pytest.mark.parametrize(
