@@ -12,9 +12,9 @@ import sys
 import nbformat
 
 from kb_agent.files import write_whole
+from kb_agent.files.bundled import read_support
 from kb_agent.grading import student_version
 from kb_agent.grading.site.contents import end_with_hand_in
-from kb_agent.grading.storage.bundled import read_support
 from tools.masters import ASSIGNMENTS, HIDDEN, NOTEBOOKS, SOURCE
 
 GENUINE = "from kb_agent.checks import genuine  # noqa: E402"

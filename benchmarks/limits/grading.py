@@ -6,16 +6,16 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell
 
 from benchmarks.limits.trials import stopped_if, trial
-from kb_agent.checks.runtime.helper_files import HELPER_FILES
 from kb_agent.files import InputError
 from kb_agent.grading import Course, collect, grade, import_roster, init_course
 from kb_agent.grading.autograde import sandbox
 from kb_agent.grading.intake.class_lists import CLASS_SIZE
 from kb_agent.grading.intake.downloads import DOWNLOAD_FILES, INNER_ARCHIVES
-from kb_agent.grading.notebook import cells as notebooks
 from kb_agent.grading.runner import capture, confinement
 from kb_agent.grading.runner.messages import Job, Step
 from kb_agent.grading.storage import archives
+from kb_agent.notebook import cells as notebooks
+from kb_agent.notebook.helper_files import HELPER_FILES
 from tests.grading.sample import Work, write_files, write_masters, zipped
 
 

@@ -16,10 +16,10 @@ from html import escape
 from pathlib import Path
 
 from kb_agent.checks.runtime import host
-from kb_agent.checks.runtime.helper_files import helpers_beside
 from kb_agent.checks.runtime.rerun import Notebook, Trial, code_cells, rerun, source_of
 from kb_agent.checks.wording import CheckFailed
 from kb_agent.files import InputError, decode, read_bytes, write_whole
+from kb_agent.notebook.helper_files import helpers_beside
 
 
 @dataclass(frozen=True)

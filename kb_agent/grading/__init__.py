@@ -12,7 +12,7 @@ Read the files at the top in this order:
 7. `student` is the student's side: it hands the notebooks out, and zips the work.
 
 The folders follow a submission through the term. `setup` makes the course, and `intake` takes in a
-download. `notebook` finds the answers in it, `autograde` runs them in the `runner`, and `reports`
+download. `autograde` runs the answers in it, in the `runner`, and `reports`
 writes the feedback and the spreadsheets. `site`, `similarity`, `tournament` and `gradescope` each
 serve one command.
 

@@ -3,7 +3,7 @@
 The folders are those of "The philosophy and the approach" in nbgrader's user guide: by default,
 the work of one step lies in STEP/STUDENT/ASSIGNMENT.
 
->>> from kb_agent.grading.storage.bundled import bundled
+>>> from kb_agent.files.bundled import bundled
 >>> course = Course(bundled("course"))
 >>> course.assignment_called("Ex0")
 'ex0'

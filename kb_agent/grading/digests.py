@@ -10,13 +10,13 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from kb_agent.files import InputError, read_bytes
+from kb_agent.files.bundled import PACKAGE, read_support
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.course import Course
-from kb_agent.grading.notebook import names
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE, list_folder
-from kb_agent.grading.storage.bundled import PACKAGE, read_support
 from kb_agent.grading.storage.receipts import RECEIPT, receipt_in
 from kb_agent.grading.storage.seed import seed_for
+from kb_agent.notebook.matching import names
 
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # `release_feedback` needs these
 

@@ -22,17 +22,17 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from kb_agent.checks.runtime.helper_files import helpers_beside
 from kb_agent.files import InputError, excerpt, read_text, write_whole
+from kb_agent.files.bundled import bundled, copy_absent, read_support
+from kb_agent.grading.autograde.merge import rebuild, take_tests
 from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
-from kb_agent.grading.notebook.cells import Master, read_cells
-from kb_agent.grading.notebook.handed_out import masters_in
-from kb_agent.grading.notebook.match_files import Choice, choose, is_notebook
-from kb_agent.grading.notebook.merge import rebuild, take_tests
-from kb_agent.grading.reports.wording import in_plain_words, step_names
+from kb_agent.grading.reports.wording import in_plain_words
 from kb_agent.grading.runner.messages import Job
 from kb_agent.grading.storage.archives import Entry, Files, file_entry, unpack
-from kb_agent.grading.storage.bundled import bundled, copy_absent, read_support
+from kb_agent.notebook.cells import Master, read_cells, step_names
+from kb_agent.notebook.helper_files import helpers_beside
+from kb_agent.notebook.matching.handed_out import masters_in
+from kb_agent.notebook.matching.match_files import Choice, choose, is_notebook
 
 DEFAULT_FOLDER = "kb-agent-notebooks"
 _TOUR = "tour.ipynb"

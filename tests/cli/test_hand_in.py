@@ -6,8 +6,8 @@ from nbformat.v4 import new_markdown_cell
 from nbgrader.utils import compute_checksum
 
 from kb_agent.grading import student, student_version
-from kb_agent.grading.notebook.cells import read_cells
-from kb_agent.grading.notebook.handed_out import checksum
+from kb_agent.notebook.cells import read_cells
+from kb_agent.notebook.matching.handed_out import checksum
 from tests.grading.sample import (
     Work,
     answer_cell,

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from kb_agent.grading.storage.bundled import read_support
+from kb_agent.files.bundled import read_support
 from tests.course.lessons import LESSONS, cells_of, grade, lost, run_examples
 from tools.masters import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, ROOT, SOLUTION, SOURCE
 from tools.publish import handed_out

@@ -9,7 +9,7 @@ import builtins
 import json
 import random
 
-from kb_agent.grading.storage.bundled import PACKAGE
+from kb_agent.files.bundled import PACKAGE
 from tests.checks import designs
 
 WAYS = """

@@ -8,9 +8,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from kb_agent.files import InputError
 from kb_agent.grading import Course
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.notebook import names
-from kb_agent.grading.notebook.answers import find_answers
-from kb_agent.grading.notebook.cells import Master, read_cells
+from kb_agent.notebook.cells import Master, read_cells
+from kb_agent.notebook.matching import names
+from kb_agent.notebook.matching.answers import find_answers
 from tests.grading.sample import Work, marked, notebook
 
 

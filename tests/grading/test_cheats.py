@@ -7,9 +7,9 @@ import pytest
 from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, grade, init_course, results
 from kb_agent.grading.autograde.submission import ALTERED
-from kb_agent.grading.storage.bundled import bundled
 from tests.grading.sample import (
     Work,
     answer_cell,

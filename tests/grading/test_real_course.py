@@ -4,8 +4,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, grade, init_course
-from kb_agent.grading.storage.bundled import bundled
 
 NOTEBOOK = "ex0/tree_node.ipynb"
 LATER_STEPS = ("tree-add", "tree-remove", "tree-pre", "tree-post", "tree-breadth")

@@ -7,11 +7,11 @@ import uuid
 import psutil
 import pytest
 
+from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading import Course
 from kb_agent.grading.autograde.sandbox import Sandbox
 from kb_agent.grading.autograde.whole_class import sandbox_for
 from kb_agent.grading.runner.messages import Display, Job, Step
-from kb_agent.grading.storage.bundled import PACKAGE
 
 
 def run(box, *cells, **options):

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, find_similar, init_course
 from kb_agent.grading.similarity.fingerprints import passages
-from kb_agent.grading.storage.bundled import bundled
 from tests.checks.test_ex0_designs import LIST, whole
 from tests.course.lessons import lost
 from tests.grading.classmates import disguised, enroll, hand_in, on_their_own, solution

@@ -8,8 +8,8 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from kb_agent.files import InputError
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, hold_tournament, init_course
-from kb_agent.grading.storage.bundled import bundled
 from kb_agent.wumpus import Explorer, play
 from tests.grading.sample import Work, checking_cell, marked, notebook, submit, write_files
 

@@ -19,7 +19,7 @@ def upgrade(
     """Bring in this release's lessons. Masters that you have edited stay as they are."""
     from kb_agent import grading
     from kb_agent.files import first_few
-    from kb_agent.grading.storage.bundled import bundled
+    from kb_agent.files.bundled import bundled
 
     done = grading.upgrade_course(grading.Course(course), take=take or (), dry_run=dry_run)
     plain = {

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
-from kb_agent.checks.runtime.helper_files import HELPER_FILES
 from kb_agent.files import InputError, first_few
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import EXCHANGE_FILES
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.notebook.cells import Master
-from kb_agent.grading.notebook.match_files import Choice, choose, is_notebook
 from kb_agent.grading.storage.archives import Files, file_entry, list_folder, unpack
 from kb_agent.grading.storage.receipts import receipt_in
+from kb_agent.notebook.cells import Master
+from kb_agent.notebook.helper_files import HELPER_FILES
+from kb_agent.notebook.matching.match_files import Choice, choose, is_notebook
 from kb_agent.parallel import with_progress
 
 

@@ -18,8 +18,8 @@ import msgspec
 import psutil
 
 from kb_agent.files import Limit
+from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading.runner.messages import Job, Report
-from kb_agent.grading.storage.bundled import PACKAGE
 
 SCRATCH_SIZE = Limit("a scratch folder in the sandbox", 256 << 20, "bytes")
 

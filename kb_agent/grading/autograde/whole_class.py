@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from nbgrader.utils import rmtree
 
 from kb_agent.files import InputError, read_bytes, write_whole
+from kb_agent.grading.autograde.merge import SUPERSEDED
 from kb_agent.grading.autograde.sandbox import Sandbox
 from kb_agent.grading.autograde.submission import Autograder, Marked
 from kb_agent.grading.course import Course
@@ -17,13 +18,12 @@ from kb_agent.grading.digests import digest_of, is_same_work, tests_digest, work
 from kb_agent.grading.gradebook import Ledger, roster
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.registering import register
-from kb_agent.grading.notebook.answers import find_answers
-from kb_agent.grading.notebook.cells import Master, read_cells
-from kb_agent.grading.notebook.merge import SUPERSEDED
 from kb_agent.grading.records import Record, load_record, save_record
 from kb_agent.grading.scores import Result, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
 from kb_agent.grading.storage.seed import SEED_VARIABLE
+from kb_agent.notebook.cells import Master, read_cells
+from kb_agent.notebook.matching.answers import find_answers
 from kb_agent.parallel import cores, with_progress
 
 _STEPS = ("source", "submitted", "autograded", "feedback")

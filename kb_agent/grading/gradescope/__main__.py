@@ -10,18 +10,18 @@ import msgspec
 import nbformat
 
 from kb_agent.files import InputError, read_bytes, write_whole
+from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading.autograde.sandbox import Sandbox
 from kb_agent.grading.autograde.submission import Autograder, Marked
 from kb_agent.grading.gradescope.bundle import PACKED, Packed
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.privacy import HideSecrets
 from kb_agent.grading.masters.versions import Versions
-from kb_agent.grading.notebook.cells import Json
 from kb_agent.grading.reports.feedback import said_by
-from kb_agent.grading.reports.wording import step_names, with_step_names
+from kb_agent.grading.reports.wording import with_step_names
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
-from kb_agent.grading.storage.bundled import PACKAGE
 from kb_agent.grading.storage.seed import SEED_VARIABLE
+from kb_agent.notebook.cells import Json, step_names
 
 _SOURCE = PACKAGE.parent
 _ROOT = _SOURCE.parent

@@ -12,12 +12,12 @@ from pathlib import Path
 import msgspec
 
 from kb_agent.files import InputError, write_whole
+from kb_agent.files.bundled import PACKAGE
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.notebook.cells import Json
 from kb_agent.grading.storage.archives import Files
-from kb_agent.grading.storage.bundled import PACKAGE
+from kb_agent.notebook.cells import Json
 
 PACKED = "private/assignment.json"
 

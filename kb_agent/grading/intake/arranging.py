@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from kb_agent.files import InputError, excerpt
 from kb_agent.grading.intake.lms_names import AGAIN, Sent, series, telling_words
-from kb_agent.grading.notebook.cells import Master
-from kb_agent.grading.notebook.match_files import choose, is_notebook
 from kb_agent.grading.storage.archives import Files, free_name, unpack
 from kb_agent.grading.storage.receipts import SECRET, TIMESTAMP
+from kb_agent.notebook.cells import Master
+from kb_agent.notebook.matching.match_files import choose, is_notebook
 
 _LONGEST_NAME = 255  # bytes, on every common file system
 _MOST_DRAFTS = 3  # with more differently named copies, even a rightly named one proves nothing

@@ -27,7 +27,6 @@ from kb_agent.grading.intake.lms_names import (
     settled,
     telling_words,
 )
-from kb_agent.grading.notebook.match_files import is_notebook
 from kb_agent.grading.storage.archives import (
     ARCHIVE_DEPTH,
     SUBMISSION_SIZE,
@@ -37,6 +36,7 @@ from kb_agent.grading.storage.archives import (
     list_zip,
     open_zip,
 )
+from kb_agent.notebook.matching.match_files import is_notebook
 
 DOWNLOAD_FILES = Limit("the number of files in a download", 100_000, "files")
 INNER_ARCHIVES = Limit("the size of the class's zips inside a download", 1_000_000_000, "bytes")

@@ -7,14 +7,14 @@ from pathlib import Path, PurePosixPath
 
 from kb_agent import __version__
 from kb_agent.files import InputError
+from kb_agent.files.bundled import read_support
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.versions import Versions, versions
-from kb_agent.grading.notebook import names
-from kb_agent.grading.notebook.cells import Json, Master
 from kb_agent.grading.runner.messages import Rules
 from kb_agent.grading.storage.archives import Files
-from kb_agent.grading.storage.bundled import read_support
 from kb_agent.grading.storage.seed import seed_for
+from kb_agent.notebook.cells import Json, Master
+from kb_agent.notebook.matching import names
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from traitlets.utils.importstring import import_item
 
 from kb_agent.files import InputError, decode, read_bytes
 from kb_agent.grading.course import QUIET
-from kb_agent.grading.notebook.points import with_points
+from kb_agent.notebook.matching.points import with_points
 
 
 class Versions(NamedTuple):

@@ -1,26 +1,11 @@
 """Puts results in the terms that students know: the notebook's steps, and not cells' ids."""
 
 import re
-from collections import Counter
-
-from kb_agent.grading.notebook.cells import Json, headings
 
 # Errors whose names say nothing that their messages do not.
 _PLAIN = re.compile(
     r"(?m)^(CheckFailed|NotImplementedError|OutOfTime|ProcessEnded|TestAltered|NotAScore): "
 )
-
-
-def step_names(notebook: Json) -> dict[str, str]:
-    """The heading above each nbgrader cell, by id. The id is added where two tests share one."""
-    marks = [cell["metadata"].get("nbgrader", {}) for cell in notebook["cells"]]
-    cells = [(m, h) for m, h in zip(marks, headings(notebook), strict=True) if m.get("grade_id")]
-    graded = Counter(heading for mark, heading in cells if "points" in mark)
-    return {
-        name: f"{heading} ({name})" if heading and graded[heading] > 1 else heading or name
-        for mark, heading in cells
-        for name in [mark["grade_id"]]
-    }
 
 
 def in_plain_words(message: str, steps: dict[str, str]) -> str:

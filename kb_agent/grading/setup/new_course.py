@@ -6,13 +6,13 @@ from os import PathLike
 from pathlib import Path
 
 from kb_agent.files import InputError, excerpt, read_text, write_whole
+from kb_agent.files.bundled import bundled
 from kb_agent.grading.course import CONFIG, LOCK, Course, zone_called
 from kb_agent.grading.masters.registering import register
 from kb_agent.grading.masters.versions import notebook_text, versions
 from kb_agent.grading.roster import ROSTER_FILE
 from kb_agent.grading.setup.lessons import LESSONS_FILE, Lessons, files_in, lessons_in
 from kb_agent.grading.setup.releasing import may_be_released, release
-from kb_agent.grading.storage.bundled import bundled
 from kb_agent.grading.storage.seed import SEED_FILE
 from kb_agent.grading.storage.transaction import SCRATCH, transaction
 

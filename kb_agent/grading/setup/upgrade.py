@@ -11,6 +11,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from kb_agent.files import InputError, excerpt, read_text, write_whole
+from kb_agent.files.bundled import bundled
 from kb_agent.grading.autograde.sandbox import RunnerError
 from kb_agent.grading.autograde.submission import Autograder
 from kb_agent.grading.autograde.whole_class import sandbox_for
@@ -19,8 +20,6 @@ from kb_agent.grading.digests import tests_digest
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.registering import register
 from kb_agent.grading.masters.versions import Versions, notebook_text, versions
-from kb_agent.grading.notebook.answers import find_answers
-from kb_agent.grading.notebook.cells import read_cells
 from kb_agent.grading.records import load_record, save_record
 from kb_agent.grading.setup.lessons import (
     LESSONS_FILE,
@@ -33,9 +32,10 @@ from kb_agent.grading.setup.lessons import (
 from kb_agent.grading.setup.new_course import NOT_FOR_GIT
 from kb_agent.grading.setup.releasing import may_be_released, outbound, release
 from kb_agent.grading.storage.archives import Files
-from kb_agent.grading.storage.bundled import bundled
 from kb_agent.grading.storage.seed import seed_for
 from kb_agent.grading.storage.transaction import Transaction, rehearsal, transaction
+from kb_agent.notebook.cells import read_cells
+from kb_agent.notebook.matching.answers import find_answers
 
 State = Literal["current", "added", "updated", "kept", "deleted"]
 

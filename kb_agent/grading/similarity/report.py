@@ -8,17 +8,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kb_agent.files import read_text
+from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading.autograde.handed_in import class_work
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.notebook import names
-from kb_agent.grading.notebook.answers import Answers, solutions_of
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.reports.spreadsheets import csv_text
 from kb_agent.grading.roster import groups
 from kb_agent.grading.similarity.fingerprints import Passage, passages, prose
 from kb_agent.grading.similarity.ranking import Features, Scales, Shelf
-from kb_agent.grading.storage.bundled import PACKAGE
+from kb_agent.notebook.matching import names
+from kb_agent.notebook.matching.answers import Answers, solutions_of
 
 MASTER, LIBRARY = "master", "library"
 CODE, PROSE = "code", "written answers"

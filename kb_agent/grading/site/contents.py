@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from kb_agent.files import InputError, decode, read_bytes, read_text
+from kb_agent.files.bundled import bundled, read_support
 from kb_agent.grading.course import Course
-from kb_agent.grading.storage.bundled import bundled, read_support
 from kb_agent.grading.storage.seed import SEED_FILE, seed_for
 
 TOUR = "tour.ipynb"

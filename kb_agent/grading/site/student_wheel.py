@@ -5,8 +5,8 @@ from pathlib import Path
 from wheel.wheelfile import WheelFile
 
 from kb_agent import __version__
+from kb_agent.files.bundled import PACKAGE
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.storage.bundled import PACKAGE
 
 NAME = "kb_agent_student"
 LEFT_OUT = ("__main__.py", "_bundled", "cli", "grading", "quagents")

@@ -19,20 +19,20 @@ import msgspec
 from msgspec import Meta
 
 from kb_agent.files import InputError, read_text, write_whole
+from kb_agent.files.bundled import bundled
 from kb_agent.grading.autograde.handed_in import class_work
+from kb_agent.grading.autograde.merge import rebuild
 from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
 from kb_agent.grading.autograde.whole_class import sandbox_for
 from kb_agent.grading.course import Course, inside
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.notebook.answers import Answers
-from kb_agent.grading.notebook.cells import Master
-from kb_agent.grading.notebook.merge import rebuild
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.runner.messages import Display, Job, Step
 from kb_agent.grading.scores import results
 from kb_agent.grading.storage.archives import Files
-from kb_agent.grading.storage.bundled import bundled
 from kb_agent.grading.tournament.referee import Card, Fixture
+from kb_agent.notebook.cells import Master
+from kb_agent.notebook.matching.answers import Answers
 from kb_agent.parallel import cores, with_progress
 from kb_agent.playback import page
 from kb_agent.wumpus import Action, Cave, Percept, explorer_for, play

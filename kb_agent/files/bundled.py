@@ -5,7 +5,7 @@ from pathlib import Path
 from kb_agent.files import InputError, write_whole
 from kb_agent.files.litter import is_litter
 
-PACKAGE = Path(__file__).resolve().parents[2]
+PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def bundled(name: str) -> Path:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from kb_agent.grading.notebook import names
-from kb_agent.grading.notebook.answers import Answers
-from kb_agent.grading.notebook.cells import ADDED, Cell, Json, Slot
 from kb_agent.grading.runner.messages import Failure, Ran, Step, Stream
+from kb_agent.notebook.cells import ADDED, Cell, Json, Slot
+from kb_agent.notebook.matching import names
+from kb_agent.notebook.matching.answers import Answers
 
 SUPERSEDED = "# Answered in an earlier cell."
 

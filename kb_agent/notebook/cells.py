@@ -2,12 +2,13 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 from kb_agent.files import InputError, Limit, decode
-from kb_agent.grading.notebook import names
+from kb_agent.notebook.matching import names
 
 NOTEBOOK_CELLS = Limit("a notebook's length", 2_000, "cells")
 NOTEBOOK_TEXT = Limit("the text of a notebook's cells", 2_000_000, "characters")
@@ -18,6 +19,7 @@ _HEADING = re.compile(r"^#{2,6} +(.+?)[ #]*$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 Json = dict[str, Any]
+Files = dict[str, bytes]  # by relative path, with "/"
 Role = Literal["answer", "test", "locked", "free"]
 
 
@@ -128,6 +130,18 @@ def headings(notebook: Json) -> list[str]:
             last = [last, *_HEADING.findall(_FENCED.sub("", _text(raw.get("source"))))][-1]
         found.append(re.sub(r" *\(\d[^()]*points?\b[^()]*\)|[`*]", "", last))
     return found
+
+
+def step_names(notebook: Json) -> dict[str, str]:
+    """The heading above each nbgrader cell, by id. The id is added where two tests share one."""
+    marks = [cell["metadata"].get("nbgrader", {}) for cell in notebook["cells"]]
+    cells = [(m, h) for m, h in zip(marks, headings(notebook), strict=True) if m.get("grade_id")]
+    graded = Counter(heading for mark, heading in cells if "points" in mark)
+    return {
+        name: f"{heading} ({name})" if heading and graded[heading] > 1 else heading or name
+        for mark, heading in cells
+        for name in [mark["grade_id"]]
+    }
 
 
 def read_cells(data: bytes, file: str) -> list[Cell]:

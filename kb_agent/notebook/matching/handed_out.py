@@ -11,8 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kb_agent.files import InputError, decode
-from kb_agent.grading.notebook.cells import Cell, Json, Master, read_cells
-from kb_agent.grading.storage.archives import Files
+from kb_agent.notebook.cells import Cell, Files, Json, Master, read_cells
 
 
 def masters_in(found: Files, ours: list[Master], others: bool) -> list[Master]:

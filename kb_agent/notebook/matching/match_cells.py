@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from kb_agent.grading.notebook import names
-from kb_agent.grading.notebook.cells import Cell, Master, Slot
+from kb_agent.notebook.cells import Cell, Master, Slot
+from kb_agent.notebook.matching import names
 
 Matches = dict[Slot, list[Cell]]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from kb_agent.files import first_few
-from kb_agent.grading.notebook import names
-from kb_agent.grading.notebook.cells import Cell, Master, Slot
-from kb_agent.grading.notebook.match_cells import Matches, match
-from kb_agent.grading.notebook.points import with_points
+from kb_agent.notebook.cells import Cell, Master, Slot
+from kb_agent.notebook.matching import names
+from kb_agent.notebook.matching.match_cells import Matches, match
+from kb_agent.notebook.matching.points import with_points
 
 Added = dict[Slot | None, list[Cell]]
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from kb_agent.files import InputError, first_few
-from kb_agent.grading.notebook.answers import Answers, find_answers
-from kb_agent.grading.notebook.cells import Cell, Master, read_cells
-from kb_agent.grading.storage.archives import Files
+from kb_agent.notebook.cells import Cell, Files, Master, read_cells
+from kb_agent.notebook.matching.answers import Answers, find_answers
 
 _ALIKE = 0.3  # the share of a master's cells that makes a notebook a copy of it
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)  # browsers add these endings

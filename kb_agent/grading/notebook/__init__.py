@@ -1,1 +1,0 @@
-"""Finding a student's answers, and putting them into the master."""
