@@ -59,7 +59,7 @@ def play_together(layouts, known, policy, pending):
     while not game.outcome:
         action = agent.act(game.percept)
         if news and turn >= known:
-            to_go = 1 + len(agent.chooser.go_home().actions)
+            to_go = 1 + len(agent.policy.go_home().actions)
             total += chance(layouts) / len(PLACES) * (game.score - to_go + GOLD_REWARD)
         faced = ahead(game.square, game.facing)
         news = action is Action.FORWARD and faced in game.cave and faced not in entered

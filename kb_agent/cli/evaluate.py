@@ -72,10 +72,9 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Play many caves, and print the mean score or a leaderboard."""
-    from kb_agent.wumpus import tournament
+    from kb_agent.wumpus import terminal, tournament
     from kb_agent.wumpus.cave import PIT_RATE
     from kb_agent.wumpus.policies import DEFAULT_POLICY
-    from kb_agent.wumpus.recording import terminal
 
     pit_rate = PIT_RATE if pit_rate is None else pit_rate
     names = [*(agents or []), *([policy] if policy else [])] or [DEFAULT_POLICY]

@@ -101,7 +101,7 @@ def play(
     from kb_agent import quagents
     from kb_agent.wumpus import Explorer, Outcome
     from kb_agent.wumpus.policies import DEFAULT_POLICY
-    from kb_agent.wumpus.recording.terminal import step_row
+    from kb_agent.wumpus.terminal import step_row
 
     explorer = Explorer(
         parse_size(size) if size else None,

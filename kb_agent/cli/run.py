@@ -62,10 +62,9 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Play one cave, showing each step with its reason."""
-    from kb_agent.wumpus import Cave, ExerciseRun, Run, play_exercise
+    from kb_agent.wumpus import Cave, ExerciseRun, Run, play_exercise, terminal
     from kb_agent.wumpus.cave import PIT_RATE, read_cave
     from kb_agent.wumpus.policies import DEFAULT_POLICY
-    from kb_agent.wumpus.recording import terminal
     from kb_agent.wumpus.tournament import Entrant
 
     pit_rate = PIT_RATE if pit_rate is None else pit_rate

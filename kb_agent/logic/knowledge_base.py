@@ -28,7 +28,6 @@ from kb_agent.logic.quota import Quota
 from kb_agent.logic.schemas import Instance
 from kb_agent.logic.sentences import symbols_in
 from kb_agent.logic.solving import Deadline, deadline_in
-from kb_agent.logic.solving.batch import Batch
 from kb_agent.logic.solving.model_count import count_models
 from kb_agent.logic.solving.store import ClauseStore, Symbols, is_count, true_in
 
@@ -58,10 +57,6 @@ class KnowledgeBase(ClauseStore):
         else:
             clauses = encode([given], self._variables)
         self._add(clauses, self._premises, [Premise(told, note, clauses)])
-
-    def tell_all(self, batch: Batch) -> None:
-        """`tell` each sentence of a batch. That is quicker, if the batch is made once and kept."""
-        self._add(batch.clauses(self._variables), self._premises, batch.premises)
 
     def entails(self, query: SentenceLike, time_limit: Seconds = None) -> bool:
         """Whether `query` is true in every model of the knowledge base."""
@@ -137,7 +132,7 @@ class KnowledgeBase(ClauseStore):
     def retract(self, told: SentenceLike) -> None:
         """Take back a sentence, such as one side of a contradiction. This restarts the solver."""
         unwanted = read(told).plain()
-        kept = [p for p in self._encoded() if read(p.told).plain() != unwanted]
+        kept = [p for p in self._premises if read(p.told).plain() != unwanted]
         if len(kept) == len(self._premises):
             raise InputError(f"{unwanted} was never told")
         self._restart(kept)

@@ -13,11 +13,13 @@ knowledge.py     percepts are told to a knowledge base, which is asked what is s
 wumpus_count.py  "there is only one Wumpus", and what an arrow proves
 explorer.py      the behavior tree that chooses what to do
 routes.py        the fewest actions that get there
+proof_text.py    the grounds of a proof, in words
+terminal.py      a run, as text
 gym.py           the same game, for reinforcement learning
 
 One folder down, `policies` has the choices that the tree asks for, `temporal` the agents that
 reason about time, `exercise` the first assignment's game, `formats` the cave files, `recording` the
-traces, `tournament` the playing of many caves, and `fast` quicker ways to do the same things.
+traces, and `tournament` the playing of many caves.
 """
 
 from kb_agent.wumpus.cave import Cave

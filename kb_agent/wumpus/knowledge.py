@@ -16,43 +16,13 @@ square past a wall that is not found yet is like any other that happens to be em
 concluded that a bump could overturn.
 """
 
-from functools import lru_cache
-
 from kb_agent.files import InputError
 from kb_agent.logic import KnowledgeBase, Symbol
-from kb_agent.logic.solving.batch import Batch
 from kb_agent.wumpus.axioms import Fact, breeze, breeze_axiom, pit, stench, stench_axiom, wumpus
 from kb_agent.wumpus.cave import check_counts, check_size
 from kb_agent.wumpus.grid import COMPASS, EAST, NORTH, Facing, Size, Square, beside, inside, named
 from kb_agent.wumpus.rules import Percept, Shot
 from kb_agent.wumpus.wumpus_count import WumpusCount
-
-
-@lru_cache(maxsize=4096)
-def learned_at(
-    square: Square,
-    around: tuple[Square, ...],
-    alive: Symbol,
-    shots: int,
-    breezy: bool,
-    smelly: bool,
-) -> Batch:
-    """The sentences that are told in a new square, each with its note. See axioms.py."""
-    felt, smelled = breeze(square), stench(square)
-    return Batch(
-        (breeze_axiom(felt, *map(pit, around)), None),
-        (stench_axiom(smelled, wumpus(square), *map(wumpus, around)), None),
-        (~pit(square), Fact("survived {}", square)),
-        (~alive, Fact("survived {}", square, shots)),
-        (
-            felt if breezy else ~felt,
-            Fact("a breeze at {}" if breezy else "no breeze at {}", square),
-        ),
-        (
-            smelled if smelly else ~smelled,
-            Fact("a stench at {}" if smelly else "no stench at {}", square),
-        ),
-    )
 
 
 class CaveKnowledge:
@@ -83,9 +53,23 @@ class CaveKnowledge:
             return
         if not self.may_exist(square):
             raise InputError(f"the square {named(square)} is outside the cave")
-        around, alive = self.neighbors(square), self.count.alive(square)
-        shots, breezy, smelly = len(self.count.shots), percept.breeze, percept.stench
-        self.kb.tell_all(learned_at(square, tuple(around), alive, shots, breezy, smelly))
+        tell, around, alive = self.kb.tell, self.neighbors(square), self.count.alive(square)
+        tell(breeze_axiom(breeze(square), *map(pit, around)))
+        tell(stench_axiom(stench(square), wumpus(square), *map(wumpus, around)))
+        tell(~pit(square), Fact("survived {}", square))
+        tell(~alive, Fact("survived {}", square, arrow=len(self.count.shots)))
+        if percept.breeze:
+            tell(breeze(square), Fact("a breeze at {}", square))
+        else:
+            tell(~breeze(square), Fact("no breeze at {}", square))
+        if percept.stench:
+            tell(stench(square), Fact("a stench at {}", square))
+        else:
+            tell(~stench(square), Fact("no stench at {}", square))
+        self.count.consider([square, *around], cleared=not percept.stench)
+        self._mark_visited(square, around)
+
+    def _mark_visited(self, square: Square, around: list[Square]) -> None:
         self.visited[square] = None
         self.frontier.pop(square, None)
         for near in around:
@@ -93,7 +77,6 @@ class CaveKnowledge:
                 self.frontier[near] = None
         if not inside(square, self.extent):
             self.extent = max(self.extent[0], square[0]), max(self.extent[1], square[1])
-        self.count.consider([square, *around], cleared=not smelly)
         self.revision += 1
 
     def bump(self, square: Square, facing: Facing) -> None:

@@ -94,7 +94,9 @@ class WumpusCount:
         known = self._known
         for arrow in list(self._open_shots):
             shot = self.shots[arrow - 1]
-            if (shot.facing, None) in ((EAST, known.width), (NORTH, known.height)):
+            if shot.facing == EAST and known.width is None:
+                continue
+            if shot.facing == NORTH and known.height is None:
                 continue
             self._open_shots.remove(arrow)
             if shot.hit:

@@ -1,5 +1,9 @@
+import json
+import pickle
 import random
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -17,6 +21,7 @@ from kb_agent.wumpus import (
     ManualGame,
     Outcome,
     Percept,
+    RationalPolicy,
     explorer_for,
     explorer_tree,
     play,
@@ -187,15 +192,49 @@ def plays(**options):
     return [play(cave, Explorer(**options), record=False).actions for cave in caves]
 
 
-@pytest.mark.parametrize("name", ["Safe square left?", "Would a shot help?", "Does a risk pay?"])
-def test_removing_a_condition_changes_play(name):
-    def without(agent):
+def test_asking_a_condition_changes_nothing():
+    def nosy(agent):
         root = explorer_tree(agent)
-        (branch,) = (b for b in root.child(1).children if b.children and b.child(0).name == name)
-        branch.node.remove_child(0)
-        return root
+        asks = Task("", lambda: len([agent.can_explore(), agent.can_shoot()]) > 0)
+        return Sequence("", Task("", agent.process_percepts), asks, root)
 
-    assert plays(tree=without) != plays()
+    assert plays(tree=nosy, policy="cautious") == plays(policy="cautious")
+
+
+def test_a_default_game_ticks_the_tree_and_queues_on_the_linked_list(monkeypatch):
+    queued, enqueue = [], LinkedList.enqueue
+    monkeypatch.setattr(LinkedList, "enqueue", lambda q, x: queued.append(x) or enqueue(q, x))
+    run = play(Cave.load("aima"), agent := Explorer(), record=False)
+    assert agent.tree.status is Status.SUCCESS
+    assert [each for each in queued if isinstance(each, Action)] == run.actions
+
+
+def test_no_game_depends_on_one_that_another_policy_played():
+    class Homebody(RationalPolicy):
+        def search(self, passable=None):
+            return super().search(passable or (lambda square: False))
+
+    def scores(policy):
+        caves = (Cave.random((4, 4), seed) for seed in range(40))
+        return [play(cave, Explorer(policy=policy), record=False).score for cave in caves]
+
+    theirs, ours = scores(Homebody), scores("rational")
+    code = (
+        "from kb_agent.wumpus import *\n"
+        "print([play(Cave.random((4, 4), seed), record=False).score for seed in range(40)])"
+    )
+    alone = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert theirs != ours == json.loads(alone)
+
+
+def test_an_explorer_can_be_pickled_in_the_middle_of_a_game():
+    cave = Cave.load("aima")
+    game, agent, actions = Game(cave), explorer_for(cave), []
+    while not game.outcome:
+        agent = pickle.loads(pickle.dumps(agent))
+        actions.append(agent.act(game.percept))
+        game.step(actions[-1])
+    assert actions == play(cave, record=False).actions
 
 
 def test_the_named_tasks_need_no_conditions():

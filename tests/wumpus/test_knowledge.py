@@ -12,7 +12,7 @@ from kb_agent.wumpus.axioms import pit
 from kb_agent.wumpus.policies import odds as odds_module
 from kb_agent.wumpus.policies.odds import Odds
 from kb_agent.wumpus.policies.priors import Priors
-from kb_agent.wumpus.recording.proof_text import why_safe
+from kb_agent.wumpus.proof_text import why_safe
 from tests.wumpus import brute_force as brute
 
 SIZES = [(2, 2), (3, 2), (2, 3), (3, 3), (3, 3)]

@@ -84,10 +84,6 @@ class Models:
         """
         return Distribution(self, priors, budget, seed)
 
-    def identity(self) -> tuple[object, ...]:
-        """Plain data that is equal only for the same models, with their symbols numbered alike."""
-        return self.numbers, sorted(self.forced), self._left, sorted(self.free)
-
 
 class Distribution:
     """Weighted models. `log_weight` is the log of their total weight: -inf if that is nothing.

@@ -12,7 +12,6 @@ from kb_agent.logic.proofs import Contradiction, Premise, Proof, Prover
 from kb_agent.logic.quota import Quota
 from kb_agent.logic.sentences import COUNTS, Compound, Sentence, Symbol, symbols_in
 from kb_agent.logic.solving import Deadline, Solver
-from kb_agent.logic.solving.batch import with_clauses
 
 Symbols = Iterable[SentenceLike] | None
 
@@ -36,7 +35,6 @@ class ClauseStore:
         self._solver, self._prover, self._models = fresh
         self._premises, self._clauses = premises, clauses
         self._countless: tuple[Models, int] = self._models, 0  # and how many premises it has seen
-        self._with_clauses = len(premises)
         self._asked: dict[Any, Literal] = {}
         self._in_solver = self._in_models = 0  # how many of the clauses each has been given
         self._consistent: bool | None = None  # None: not checked since the last tell
@@ -44,7 +42,7 @@ class ClauseStore:
 
     def __getstate__(self) -> tuple[Variables, list[Premise], int, list[str]]:
         """A copy gets a solver of its own."""
-        return self._variables, self._encoded(), self.revision, self._declared
+        return self._variables, self._premises, self.revision, self._declared
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._variables, premises, self.revision, *declared = state
@@ -56,7 +54,7 @@ class ClauseStore:
         twin = object.__new__(type(self))
         premises = [
             Premise(told._copy_for(twin) if isinstance(told, Quota) else told, note, list(clauses))
-            for told, note, clauses in self._encoded()
+            for told, note, clauses in self._premises
         ]
         twin.__setstate__((self._variables.copy(), premises, self.revision, self._declared))
         return twin
@@ -79,13 +77,6 @@ class ClauseStore:
                 self._prover.note_growth(place, clauses)
                 return self._add(clauses, self._premises[place].clauses, clauses)
         raise InputError(f"{told} was retracted")
-
-    def _encoded(self) -> list[Premise]:
-        """The premises. Those from a batch get clauses of their own only now."""
-        for place in range(self._with_clauses, len(self._premises)):
-            self._premises[place] = with_clauses(self._premises[place], self._variables)
-        self._with_clauses = len(self._premises)
-        return self._premises
 
     def _load(self) -> None:
         self._solver.add(self._clauses[self._in_solver :])
@@ -110,14 +101,12 @@ class ClauseStore:
 
     def _insist_on_consistency(self, deadline: Deadline | None) -> None:
         if not self._is_consistent(deadline):
-            self._encoded()
             raise Contradiction(self._prover.refute([], deadline))
 
     def _why(self, query: SentenceLike, deadline: Deadline | None) -> Proof | None:
         if self._allows([-self._literal(query)], deadline):
             return None
         literal, definition = define(read(query), self._variables)
-        self._encoded()
         return self._prover.refute([*definition, [-literal]], deadline)
 
     def _all_models(self) -> Models:
@@ -128,7 +117,7 @@ class ClauseStore:
 
     def _models_without_counts(self) -> Models:
         models, seen = self._countless
-        if new := [c for p in self._encoded()[seen:] if not is_count(p.told) for c in p.clauses]:
+        if new := [c for p in self._premises[seen:] if not is_count(p.told) for c in p.clauses]:
             models = models.narrowed(new)
         self._countless = models, len(self._premises)
         return models

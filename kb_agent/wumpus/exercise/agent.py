@@ -10,7 +10,7 @@ from kb_agent.structures import LinkedList, TreeNode
 from kb_agent.wumpus.exercise.rules import STEPS, Move
 from kb_agent.wumpus.grid import Size, Square, ahead
 from kb_agent.wumpus.knowledge import CaveKnowledge
-from kb_agent.wumpus.recording.proof_text import explain, why_safe
+from kb_agent.wumpus.proof_text import explain, why_safe
 from kb_agent.wumpus.routes import QueueClass
 from kb_agent.wumpus.rules import Percept
 

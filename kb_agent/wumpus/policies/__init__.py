@@ -12,8 +12,18 @@ sampled_caves.py   caves that fit the percepts, drawn from the odds
 rollouts.py        exploring those caves in imagination
 """
 
+from kb_agent.files import InputError
 from kb_agent.wumpus.policies.cautious import CautiousPolicy
 from kb_agent.wumpus.policies.rational import RationalPolicy
 
 POLICIES: dict[str, type[CautiousPolicy]] = {"cautious": CautiousPolicy, "rational": RationalPolicy}
 DEFAULT_POLICY = "rational"
+
+
+def policy_named(policy: str | type[CautiousPolicy]) -> tuple[str, type[CautiousPolicy]]:
+    """A policy's name and its class, given either."""
+    if isinstance(policy, str) and policy in POLICIES:
+        return policy, POLICIES[policy]
+    if isinstance(policy, type) and issubclass(policy, CautiousPolicy):
+        return policy.__name__, policy
+    raise InputError(f"the policy is {', '.join(POLICIES)} or a subclass, not {policy!r}")

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from kb_agent.wumpus.fast.routes import QuickQueue, QuickSearch
 from kb_agent.wumpus.grid import Square, ahead, named
 from kb_agent.wumpus.policies.expected_score import Option
 from kb_agent.wumpus.policies.priors import Priors
-from kb_agent.wumpus.recording.proof_text import why_pit, why_safe
+from kb_agent.wumpus.proof_text import why_pit, why_safe
 from kb_agent.wumpus.routes import QueueClass, RouteSearch
-from kb_agent.wumpus.rules import CLIMB, FORWARD, SHOOT, Action
+from kb_agent.wumpus.rules import CLIMB, FORWARD, GRAB, SHOOT, Action
 from kb_agent.wumpus.state import AgentState
 
 
@@ -32,6 +31,10 @@ class CautiousPolicy:
 
     def __init__(self, state: AgentState, queue_class: QueueClass, priors: Priors) -> None:
         self.state, self.queue_class, self.priors = state, queue_class, priors
+
+    def grab(self) -> Errand:
+        """Pick up the gold."""
+        return Errand([GRAB], self._why_grab)
 
     def explore(self) -> Errand | None:
         """Enter the nearest unvisited square that is proven safe."""
@@ -74,8 +77,7 @@ class CautiousPolicy:
     def search(self, passable: Callable[[Square], bool] | None = None) -> RouteSearch:
         """A search from where the agent stands, by default over the visited squares."""
         passable = passable or self.state.knowledge.visited.__contains__
-        kind = QuickSearch if self.queue_class is QuickQueue else RouteSearch
-        return kind(self.state.pose, passable, self.queue_class)
+        return RouteSearch(self.state.pose, passable, self.queue_class)
 
     def _approach(
         self, wanted: Callable[[Square], bool], action: Action, reason: Callable[[Square], str]
@@ -94,6 +96,9 @@ class CautiousPolicy:
 
     def _only_wumpus(self, square: Square) -> bool:
         return self.state.knowledge.is_pit_free(square) and not self.state.knowledge.is_safe(square)
+
+    def _why_grab(self) -> str:
+        return "there is a glitter, so the gold is here"
 
     def _why_explore(self, square: Square) -> str:
         return why_safe(self.state.knowledge, square).text

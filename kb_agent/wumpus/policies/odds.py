@@ -64,7 +64,7 @@ class Odds:
         sizes = {(w, h): a * b for w, a in widths.items() for h, b in heights.items()}
         self.bounds = max(widths), max(heights)
         count = knowledge.count
-        consider_arrows(knowledge, priors)
+        _consider_arrows(knowledge, self.bounds)
         self.suspects = [s for s in count.suspects if not knowledge.rules_out(count.alive(s))]
         doubtful = [square for square in count.considered if not knowledge.exists(square)]
         outside = {size: [s for s in doubtful if not inside(s, size)] for size in sizes}
@@ -173,13 +173,10 @@ class Odds:
         return placing + math.log(hiding_places / max(area - 1, 1))
 
 
-def consider_arrows(knowledge: CaveKnowledge, priors: Priors) -> None:
+def _consider_arrows(knowledge: CaveKnowledge, bounds: Size) -> None:
     """Have the knowledge base speak of each arrow's whole path, in the largest cave expected."""
-    if knowledge.count.shots:
-        width = max(priors.side(knowledge.width, knowledge.extent[0]))
-        height = max(priors.side(knowledge.height, knowledge.extent[1]))
-        for shot in knowledge.count.shots:
-            knowledge.count.consider(shot.path(lambda square: inside(square, (width, height))))
+    for shot in knowledge.count.shots:
+        knowledge.count.consider(shot.path(lambda square: inside(square, bounds)))
 
 
 def _log_choose(n: int, k: int) -> float:

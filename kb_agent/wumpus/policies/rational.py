@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from kb_agent.wumpus.fast.transpositions import remembered
 from kb_agent.wumpus.grid import Pose, Square
 from kb_agent.wumpus.policies.cautious import CautiousPolicy, Errand
 from kb_agent.wumpus.policies.expected_score import Appraisal, Option
@@ -64,11 +63,13 @@ class RationalPolicy(CautiousPolicy):
         """The best option, if it beats going home and ends with this action."""
         knowledge = self.state.knowledge
         if self.weighed_at != knowledge.revision:
-            self.weighed = remembered(self.state, self.priors, self._weigh)
+            self.weighed = self._weigh()
             self.weighed_at = knowledge.revision
-        for best in self.weighed[:1]:
-            if best.value > 0 and best.actions[-1] is action:
-                return Errand(best.actions, best.__str__)
+        if not self.weighed:
+            return None
+        best = self.weighed[0]
+        if best.value > 0 and best.actions[-1] is action:
+            return Errand(best.actions, partial(str, best))
         return None
 
     def _weigh(self) -> list[Option]:

@@ -26,8 +26,8 @@ from kb_agent.wumpus.grid import (
     squares,
 )
 from kb_agent.wumpus.knowledge import CaveKnowledge
+from kb_agent.wumpus.proof_text import kills, why_pit, why_safe, why_wumpus
 from kb_agent.wumpus.recording.proof_steps import ProofWriter
-from kb_agent.wumpus.recording.proof_text import kills, why_pit, why_safe, why_wumpus
 
 AWAY = 8  # squares past the explored part of the cave
 

@@ -14,7 +14,7 @@ from kb_agent.trace.record import Line
 from kb_agent.wumpus.axioms import Fact
 from kb_agent.wumpus.grid import Square
 from kb_agent.wumpus.knowledge import CaveKnowledge
-from kb_agent.wumpus.recording.proof_text import (
+from kb_agent.wumpus.proof_text import (
     SIGNS,
     Explanation,
     in_words,

@@ -36,8 +36,8 @@ class Recorder:
         self._agent = agent
         if isinstance(agent, Explorer):
             told = agent.size, agent.knowledge.wumpuses, agent.state.start, agent.state.arrows
-            name, tree = f"{agent.policy} explorer", agent.tree
-            logic_only = not agent.chooser.weighs_odds
+            name, tree = f"{agent.policy_name} explorer", agent.tree
+            logic_only = not agent.policy.weighs_odds
         elif cave is not None:
             size = cave.size if getattr(agent, "size", None) == cave.size else None
             told = size, len(cave.wumpuses), cave.start, cave.arrows
