@@ -27,11 +27,12 @@ test-slow: .venv/dev-ready
 test-platforms: .venv/dev-ready
 	$(BIN)/python -m pytest -n 2 --dist loadfile -m platform tests/platforms
 
-lint: .venv/dev-ready
+lint: .venv/dev-ready node_modules/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 .venv/ready: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("kb-agent needs Python 3.11 or later: try make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
@@ -42,6 +43,10 @@ lint: .venv/dev-ready
 # Apart, so that a first `make run` does not wait for the tools that only developers need.
 .venv/dev-ready: .venv/ready
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+node_modules/ready: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@
 
 .venv/site-ready: .venv/ready

@@ -21,6 +21,8 @@ import msgspec
 from kb_agent.files import InputError, Limit, decode, read_bytes, write_whole
 from kb_agent.trace import kinds
 
+# A new kind or an optional key leaves the version alone, since every stored trace still reads as
+# it did. Removing a key, requiring one or changing its meaning raises it, and needs a migration.
 FORMAT, VERSION = "kb-agent trace", 1
 TRACE_SIZE = Limit("a trace's size", 200_000_000, "bytes")
 

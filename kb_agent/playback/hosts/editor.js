@@ -69,7 +69,8 @@ export function render({ model, el }) {
     notice.textContent = line.gone ? "Download keeps this cave, and needs no kernel." : message;
     notice.classList.toggle("failed", failed);
     asking.replace.hidden = taken == null;
-    for (const control of [...palette.buttons, ...size.inputs, policy]) control.disabled = line.gone;
+    for (const control of [...palette.buttons, ...size.inputs, policy])
+      control.disabled = line.gone;
     for (const [request, control] of Object.entries(asking))
       control.disabled = line.gone || can[request] === false;
   }
@@ -135,6 +136,7 @@ function createPalette() {
 /** The cave. A click, or the arrow keys and Enter, call `onpick(square)`. */
 function createCanvas(onpick) {
   let cave;
+  /** @type {[number, number]} */
   let cursor = [1, 1];
   const board = createBoard("Map of the cave", (square) => {
     cursor = square;
@@ -149,7 +151,7 @@ function createCanvas(onpick) {
   function press(event) {
     if (isShortcut(event)) return;
     const heading = KEY_HEADINGS[event.key];
-    if (heading) cursor = cursor.map((n, axis) => n + heading[axis]);
+    if (heading) cursor = [cursor[0] + heading[0], cursor[1] + heading[1]];
     else if (event.key === "Enter" || event.key === " ") onpick(cursor);
     else return;
     event.preventDefault();
@@ -159,9 +161,8 @@ function createCanvas(onpick) {
   function show(newCave) {
     cave = newCave;
     const frame = { left: 1, bottom: 1, width: cave.width, height: cave.height };
-    cursor = [cave.width, cave.height].map((most, axis) =>
-      Math.max(1, Math.min(most, cursor[axis])),
-    );
+    const within = (most, at) => Math.max(1, Math.min(most, at));
+    cursor = [within(cave.width, cursor[0]), within(cave.height, cursor[1])];
     board.draw(frame, cave, trueCells(cave), drawRings(frame, [cursor], "selected"));
     element.setAttribute(
       "aria-label",

@@ -5,6 +5,7 @@ import { createLine } from "./kernel.js";
 import { connect } from "./widget.js";
 
 // The Action's value in Python, its label, its key and its picture.
+/** @type {[string, string, string, () => Element][]} */
 const ACTIONS = [
   ["turn_left", "Turn left", "a", () => glyph("M12 14V9a4 4 0 0 0-4-4H3M6 2L3 5l3 3")],
   ["forward", "Forward", "w", () => glyph("M8 14V2M4 6l4-4 4 4")],
@@ -37,7 +38,8 @@ export function render({ model, el }) {
     enable();
   });
   player.body.before(line.notice, html("div", { class: "row actions" }, buttons, again));
-  ACTIONS.forEach(([, , key], place) => (player.keys[key] = () => buttons[place].click()));
+  for (const [place, [, , key]] of ACTIONS.entries())
+    player.keys[key] = () => buttons[place].click();
   return () => {
     line.close();
     close();

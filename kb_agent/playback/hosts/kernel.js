@@ -3,7 +3,8 @@
 import { html } from "../player/dom.js";
 
 const PATIENCE = 4000; // milliseconds
-const SLOW = "The kernel has not answered. It may be busy; if it was restarted, run this cell again.";
+const SLOW =
+  "The kernel has not answered. It may be busy; if it was restarted, run this cell again.";
 const GONE = "The kernel has stopped or restarted, so this no longer works. Run this cell again.";
 
 /** `send(message)` asks the kernel, `notice` is to be shown, and `ongone` hears if it goes. */

@@ -6,7 +6,7 @@ import { Player } from "../player/player.js";
 const EVENTS = ["change:_record", "change:_news", "change:step", "change:_options"];
 
 /** A player that keeps up with the model of a Python `Playback`. `onread` hears of new steps. */
-export function connect(model, el, onread = () => {}) {
+export function connect(model, el, onread = (_player) => {}) {
   // `_record` is the trace as it once was, and `_news` is all that has changed since.
   let record, news;
   const player = new Player(el, {
@@ -36,7 +36,7 @@ export function connect(model, el, onread = () => {}) {
     const [changedFrom, watchingEnd] = [player.last, player.step === player.last];
     let trace = record === model.get("_record") ? old : JSON.parse(model.get("_record"));
     [record, news] = [model.get("_record"), model.get("_news")];
-    const same = trace && trace.serial === old?.serial;
+    const same = trace && old && trace.serial === old.serial;
     if (same) trace = Object.assign(old, trace); // the view holds the old object
     if (news) addNews(trace, JSON.parse(news));
     if (same) player.grew(changedFrom, step === player.step && watchingEnd ? Infinity : step);
@@ -64,7 +64,11 @@ export function connect(model, el, onread = () => {}) {
 function addNews(trace, { firstStep, steps, firstProof, proofs, ...whole }) {
   trace.steps = trace.steps.slice(0, firstStep).concat(steps);
   trace.proofs = trace.proofs.slice(0, firstProof).concat(proofs);
-  Object.assign(trace, { result: whole.result, extras: whole.extras, derivations: whole.derivations });
+  Object.assign(trace, {
+    result: whole.result,
+    extras: whole.extras,
+    derivations: whole.derivations,
+  });
 }
 
 export function render({ model, el }) {

@@ -14,15 +14,19 @@ export class Player {
   step = 0;
   speed = 2;
   playing = false;
+  /** @type {{kind: string, title: string, steps: unknown[], serial?: number} | null} */
   trace = null;
   keys = {}; // more keys, from whatever holds the player
+  /** @type {import("../assets.js").View | null} */
   #view = null;
   #timer;
   #pointing = false; // whether the focus is where a click left it, and not where Tab took it
 
   /** `options` are for the view. `onstep` hears of each new step, and `onoptions` of new options. */
-  constructor(parent, { options = {}, onstep = () => {}, onoptions = () => {} } = {}) {
-    Object.assign(this, { options, onstep, onoptions });
+  constructor(parent, { options = {}, onstep = (_step) => {}, onoptions = (_options) => {} } = {}) {
+    this.options = options;
+    this.onstep = onstep;
+    this.onoptions = onoptions;
     this.stage = createStage(parent);
     this.transport = createTransport(this);
     this.title = html("h1");
@@ -121,7 +125,7 @@ export class Player {
     this.step = Math.max(0, Math.min(this.last, step));
     this.transport.show();
     if (this.trace?.steps.length) {
-      this.#view ??= this.#createView();
+      this.#view ??= this.#createView(this.trace);
       this.#view.show(this.step);
     } else {
       refill(this.tools);
@@ -132,8 +136,8 @@ export class Player {
     if (this.step !== before) this.onstep(this.step);
   }
 
-  #createView() {
-    const view = VIEWS[this.trace.kind]().createView(this.trace, this);
+  #createView(trace) {
+    const view = VIEWS[trace.kind]().createView(trace, this);
     refill(this.tools, view.tools);
     refill(this.body, view.element);
     return view;

@@ -47,15 +47,29 @@ export function createView(trace, player) {
   // The map of an agent's own beliefs takes the place of the plan.
   const mistakes = hasClaims(trace) ? firstMistakes(trace) : null;
   const fourth = [!mistakes && plan.element, proof.element];
-  const quarters = html("div", { class: mistakes ? "quarters even" : "quarters" }, maps.panels, fourth);
-  const element = html("div", { class: "dungeon" }, status, html("div", { class: "hall" }, quarters, side));
+  const quarters = html(
+    "div",
+    { class: mistakes ? "quarters even" : "quarters" },
+    maps.panels,
+    fourth,
+  );
+  const element = html(
+    "div",
+    { class: "dungeon" },
+    status,
+    html("div", { class: "hall" }, quarters, side),
+  );
 
   const failure = mistakes
     ? jumpButton("Next mistake", player, (turn) => mistakes.has(turn))
     : jumpButton("Next failure", player, (turn) => trace.steps[turn].broke);
   if (mistakes)
-    failure.element.addEventListener("click", () => choose({ selected: mistakes.get(player.step) }));
-  const truth = toggle("Show the true dungeon", choices.showTruth, (on) => choose({ showTruth: on }));
+    failure.element.addEventListener("click", () =>
+      choose({ selected: mistakes.get(player.step) }),
+    );
+  const truth = toggle("Show the true dungeon", choices.showTruth, (on) =>
+    choose({ showTruth: on }),
+  );
   const zoom = toggle("Zoom in", choices.zoomed, (on) => choose({ zoomed: on }));
   zoom.element.hidden = !isLarge;
 
@@ -84,7 +98,9 @@ export function createView(trace, player) {
   for (const [key, heading] of Object.entries(KEY_HEADINGS))
     keys[`Shift+${key}`] = () => {
       const from = choices.selected ?? trace.steps[player.step].square;
-      choose({ selected: from.map((n, axis) => Math.max(1, Math.min(size[axis], n + heading[axis]))) });
+      choose({
+        selected: from.map((n, axis) => Math.max(1, Math.min(size[axis], n + heading[axis]))),
+      });
     };
   return { element, tools: [failure.element, zoom.element, truth.element], keys, show };
 }
@@ -101,7 +117,11 @@ function drawStatus(element, { step, turn, keys }, { arrows }) {
     stat("Turn", String(turn)),
     stat("Percept", or(step.percept.map((name) => sense(name)))),
     step.action
-      ? stat("Action", html("strong", {}, step.action), html("span", { class: "reason" }, step.reason))
+      ? stat(
+          "Action",
+          html("strong", {}, step.action),
+          html("span", { class: "reason" }, step.reason),
+        )
       : stat("Outcome", html("strong", {}, step.reason)),
     stat("Holds", or(held.filter(Boolean))),
   );

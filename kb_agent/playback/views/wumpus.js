@@ -60,7 +60,7 @@ export function createView(trace, player) {
   const mistakes = hasClaims(trace) ? firstMistakes(trace) : null;
   const nextMistake = mistakes && jumpButton("Next mistake", player, (n) => mistakes.has(n));
   nextMistake?.element.addEventListener("click", () =>
-    choose({ selected: mistakes.get(player.step) }),
+    choose({ selected: mistakes?.get(player.step) }),
   );
 
   /** Offer only the switches that would change something. */
@@ -73,7 +73,12 @@ export function createView(trace, player) {
 
   function show(number) {
     const state = history.at(number);
-    drawStatus(status, state, number === trace.steps.length - 1 ? trace.result : null, choices.showOdds);
+    drawStatus(
+      status,
+      state,
+      number === trace.steps.length - 1 ? trace.result : null,
+      choices.showOdds,
+    );
     maps.show(state, choices, proof.show(state, choices.selected, choices.showOdds));
     behavior.element.hidden = !tree.length || !proof.stepsPanel.hidden;
     behavior.show(state.step.tick);

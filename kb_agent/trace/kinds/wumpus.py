@@ -107,7 +107,7 @@ class Step(TypedDict):
     score: int | None  # before the action; the exercise keeps none
     tick: Tick
     beliefs: NotRequired[list[Belief]]
-    regions: NotRequired[list[Region]]  # replaces all earlier ones; the first release had none
+    regions: NotRequired[list[Region]]  # replaces all earlier ones
     claims: NotRequired[list[Claim]]  # each replaces any earlier one about its square
     places: NotRequired[list[tuple[Coordinate, Coordinate, Facing]]]  # where a lost agent may be
     width: NotRequired[Side]  # the agent now knows it; its beliefs past that wall lapse

@@ -9,8 +9,9 @@ export const activityOf = ({ action }) =>
  * counts only once the thinking for it is over, so until then the one that broke stays on show.
  */
 export function momentsOf({ steps }) {
+  /** @type {Record<string, any>} */
   let now = { down: [], keys: [], opened: [], plans: 0, shown: null, lastBreak: null };
-  let latest = null;
+  let latest;
   return steps.map((step, turn) => {
     const { down = now.down, keys = now.keys, opened = now.opened } = step;
     now = { ...now, step, turn, down, keys, opened };

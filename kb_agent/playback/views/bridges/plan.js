@@ -13,7 +13,10 @@ export function createPlanPanel() {
     const { shown } = moment;
     note.textContent = describe(moment);
     note.classList.toggle("bad", Boolean(shown?.broken));
-    refill(list, shown?.steps.map((step, place) => drawStep(step, place, moment)));
+    refill(
+      list,
+      shown?.steps.map((step, place) => drawStep(step, place, moment)),
+    );
     const focus = list.querySelector("li:has(.broken)") ?? list.querySelector("[aria-current]");
     if (focus) list.scrollTop = focus.offsetTop - list.clientHeight / 3;
   }

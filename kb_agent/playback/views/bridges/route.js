@@ -23,7 +23,8 @@ export function createRouter({ rows }, moments) {
     for (let n = turn + 1; done < end && n < moments.length; n++) {
       const before = moments[n - 1].shown;
       if (before.broken || before.number !== shown.number) break;
-      if (String(moments[n].step.square) !== String(route.at(-1))) route.push(moments[n].step.square);
+      if (String(moments[n].step.square) !== String(route.at(-1)))
+        route.push(moments[n].step.square);
       if (moments[n].shown.number === shown.number) done = moments[n].shown.done;
     }
     for (const { squares, way } of shown.steps.slice(done, end)) {
@@ -51,7 +52,12 @@ function shortest(from, to, passable) {
       return way;
     }
     const [x, y] = square;
-    for (const next of [[x + 1, y], [x, y + 1], [x - 1, y], [x, y - 1]]) {
+    for (const next of [
+      [x + 1, y],
+      [x, y + 1],
+      [x - 1, y],
+      [x, y - 1],
+    ]) {
       if (cameFrom.has(String(next)) || !(passable(next) || String(next) === String(to))) continue;
       cameFrom.set(String(next), square);
       queue.push(next);

@@ -37,8 +37,17 @@ export function createTimeline({ setting }, moments, go) {
     const { left, width } = strips.getBoundingClientRect();
     go(Math.floor(((clientX - left) / width) * turns));
   };
-  const strips = html("div", { class: "strips", onclick }, lanes.map((each) => each.strip), cursor);
-  const labels = html("div", { class: "names" }, lanes.map((each) => each.label));
+  const strips = html(
+    "div",
+    { class: "strips", onclick },
+    lanes.map((each) => each.strip),
+    cursor,
+  );
+  const labels = html(
+    "div",
+    { class: "names" },
+    lanes.map((each) => each.label),
+  );
   const element = panel("Timeline", html("div", { class: "timeline" }, labels, strips));
   element.classList.add("time");
   return {

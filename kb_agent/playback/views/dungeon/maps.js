@@ -91,7 +91,8 @@ export function createMaps(trace, moments, select) {
     const { step, way } = moment;
     panels[0].hidden = !showTruth;
     const shot = step.target && state.arrows ? flight(moment) : [];
-    if (showTruth) truth.show(moment, state, { square, closeUp, lines: { shot, trail: state.trail } });
+    if (showTruth)
+      truth.show(moment, state, { square, closeUp, lines: { shot, trail: state.trail } });
     const aim = step.target ? [step.square, step.target] : [];
     mind.show(moment, state, { square, evidence, closeUp, lines: { shot: aim, way } });
     if (own) own.show(moment, state, { square, closeUp, mistakes: mistakesIn(state), lines: {} });
@@ -113,11 +114,15 @@ function createMap(trace, moments, select, cellAt) {
   const stepless = moments.map((each) => ({ ...each, shown: { steps: [], done: 0 } }));
   const board = createBoard(trace, stepless);
   const element = board.element.querySelector(".board");
-  const [under, lines, over] = [0, 1, 2].map(() => svg("g", { transform: `scale(${side / CELL})` }));
+  const [under, lines, over] = [0, 1, 2].map(() =>
+    svg("g", { transform: `scale(${side / CELL})` }),
+  );
   element.lastElementChild.before(under, lines);
   element.append(over);
   element.addEventListener("click", ({ clientX, clientY }) => {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
+      element.getScreenCTM().inverse(),
+    );
     const square = [Math.ceil(x / side), size[1] - Math.floor(y / side)];
     if (square.every((n, axis) => n >= 1 && n <= size[axis])) select(square);
   });
@@ -125,18 +130,31 @@ function createMap(trace, moments, select, cellAt) {
   const cells = rows.flatMap((row, top) =>
     [...row.matchAll(/[^#~]/g)].map(({ index }) => {
       const square = [index + 1, size[1] - top];
-      const group = svg("g", { class: "cell", transform: at(square), "data-square": String(square) });
+      const group = svg("g", {
+        class: "cell",
+        transform: at(square),
+        "data-square": String(square),
+      });
       under.append(group);
       return { square, group, drawn: null };
     }),
   );
 
   function edge(square) {
-    return svg("rect", { class: "edge", width: CELL, height: CELL }, svg("title", {}, nameOf(square)));
+    return svg(
+      "rect",
+      { class: "edge", width: CELL, height: CELL },
+      svg("title", {}, nameOf(square)),
+    );
   }
 
   function frame(square, kind, inset = 5) {
-    const box = svg("rect", { x: inset, y: inset, width: CELL - 2 * inset, height: CELL - 2 * inset });
+    const box = svg("rect", {
+      x: inset,
+      y: inset,
+      width: CELL - 2 * inset,
+      height: CELL - 2 * inset,
+    });
     return svg("g", { class: kind, transform: at(square), "data-lit": String(square) }, box);
   }
 

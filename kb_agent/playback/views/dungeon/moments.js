@@ -5,7 +5,7 @@ import { momentsOf } from "../bridges/moments.js";
 /** Each moment gains `way`, from the agent's square on, and its `lastBreak` gains a `square`. */
 export function dungeonMoments(trace) {
   let way = [];
-  let lastBreak = null;
+  let lastBreak;
   return momentsOf(trace).map((moment) => {
     const { step, turn } = moment;
     if (step.cause) lastBreak = { turn, reason: step.cause.text, square: step.cause.square };

@@ -6,6 +6,7 @@ import { keyOf, nameOf } from "../wumpus/history.js";
 import { createProofPanel } from "../wumpus/proof.js";
 
 const ALWAYS_SHOWN = /^\((has|opened|down) /; // every step also has a link for where it is done
+/** @type {[RegExp, string, string][]} */
 const BUILT = [
   [/#/, "is a wall", "It cannot be entered, and it stops an arrow."],
   [/~/, "is water", "It cannot be entered."],
@@ -19,7 +20,9 @@ export function createLinkedPlan(showCause) {
   function show(moment) {
     const { shown, lastBreak } = moment;
     const links = shown?.links.map((link, place) =>
-      ALWAYS_SHOWN.test(link.fact) || shown.broken?.includes(place) ? link : { ...link, consumer: null },
+      ALWAYS_SHOWN.test(link.fact) || shown.broken?.includes(place)
+        ? link
+        : { ...link, consumer: null },
     );
     plan.show({ ...moment, shown: shown && { ...shown, links } });
     if (!lastBreak?.square) return;
@@ -27,7 +30,9 @@ export function createLinkedPlan(showCause) {
     const title = `Show the proof about ${nameOf(lastBreak.square)}`;
     for (const link of plan.element.querySelectorAll(".link.broken"))
       link.replaceWith(button([...link.childNodes], follow, { class: "link broken", title }));
-    plan.element.querySelector(".note").append(" ", button("Why?", follow, { class: "chip", title }));
+    plan.element
+      .querySelector(".note")
+      .append(" ", button("Why?", follow, { class: "chip", title }));
   }
 
   return { element: plan.element, show };
@@ -44,7 +49,7 @@ export function createSquarePanel(trace, select, redraw) {
     if (!symbol || symbol === "." || state.beliefs.has(keyOf(square)))
       return proof.show(known, square, false);
     proof.show(known, null, false);
-    const [, verdict, reason] = BUILT.find(([pattern]) => pattern.test(symbol));
+    const [[, verdict, reason]] = BUILT.filter(([pattern]) => pattern.test(symbol));
     const heading = html("h3", {}, `${nameOf(square)} ${verdict}`);
     refill(proof.element.querySelector(".proofs"), heading, html("p", {}, reason));
     return [];

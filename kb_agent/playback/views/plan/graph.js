@@ -32,7 +32,11 @@ export function createPlanGraph({ layouts, edges }) {
     zoom("Fit", "Fit", keys[0]),
   ];
   const key = (kind, words) => html("span", {}, html("i", { class: `key ${kind}` }), words);
-  const legend = [key("link", "causal link"), key("ordering", "ordering"), key("new", "just added")];
+  const legend = [
+    key("link", "causal link"),
+    key("ordering", "ordering"),
+    key("new", "just added"),
+  ];
   const element = panel(
     "Partial plan",
     html("div", { class: "row zoom" }, asRows.element, controls),
@@ -51,7 +55,8 @@ export function createPlanGraph({ layouts, edges }) {
 function createLayout({ svg, lines }, edges) {
   const drawing = picture(svg);
   const nodeGroups = [];
-  for (const group of drawing.querySelectorAll("[data-node]")) nodeGroups[group.dataset.node] = group;
+  for (const group of drawing.querySelectorAll("[data-node]"))
+    nodeGroups[Number(group.getAttribute("data-node"))] = group;
   const edgeGroups = [...drawing.querySelectorAll("[data-edge]")];
   const finalLabels = nodeGroups.map((group) => textsOf(group).map((line) => line.textContent));
   const edgeOf = new Map(edges.map((pair, place) => [String(pair), edgeGroups[place]]));
@@ -59,7 +64,7 @@ function createLayout({ svg, lines }, edges) {
   /** Mark the state of each part. Returns those that the step speaks of, the chief one first. */
   function mark(plan, step) {
     for (const part of drawing.querySelectorAll("[data-edge], [data-edge] text, [data-node]")) {
-      part.dataset.state = "future";
+      part.setAttribute("data-state", "future");
     }
     plan.nodes.forEach((words, node) => {
       nodeGroups[node].dataset.state = "present";
@@ -73,7 +78,7 @@ function createLayout({ svg, lines }, edges) {
       return [...label, nodeGroups[consumer], nodeGroups[producer]];
     };
     for (const pair of plan.orderings) edgeOf.get(String(pair)).dataset.state = "ordering";
-    plan.links.forEach((_, place) => markLink(place, "present"));
+    for (const place of plan.links.keys()) markLink(place, "present");
     const narrated = step.link ? markLink(plan.links.length - 1, "new") : [];
     if (step.ordering) edgeOf.get(String(step.ordering)).dataset.state = "new";
     if (step.node) {
@@ -100,5 +105,5 @@ function relabel(group, finalLines, words) {
   const masked = (word) => (words[place++]?.startsWith("?") ? "?" : word);
   const lines = finalLines.map((line) => line.replace(/[^\s()]+/g, masked));
   const shown = place === words.length ? lines : finalLines; // a very long name was cut in two
-  textsOf(group).forEach((text, line) => (text.textContent = shown[line]));
+  for (const [line, text] of textsOf(group).entries()) text.textContent = shown[line];
 }

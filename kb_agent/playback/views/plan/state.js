@@ -3,6 +3,7 @@
 /** The plan after step `n`: its nodes, links, orderings and agenda. `marks` tell twins apart. */
 export function planAt(steps, n, marks) {
   const nodes = [["Start"], ["Finish"]];
+  /** @type {any[][]} */
   const [links, orderings, opened] = [[], [], []];
   const values = new Map();
   let threats = 0;

@@ -10,14 +10,13 @@ const PADDING = 10;
 /** `onresize` is called when the window changes size. */
 export function createViewport(onresize) {
   const element = html("div", { class: "frame", tabindex: 0 });
-  let drawing, parts, scale;
-  let chosen = null;
+  let drawing, parts, scale, chosen;
   new ResizeObserver(() => requestAnimationFrame(onresize)).observe(element, { box: "border-box" });
 
   const unit = () => parseFloat(getComputedStyle(element).fontSize) / 13;
   const sizeOf = (svg) => ["width", "height"].map((side) => Number(svg.getAttribute(side)));
-  const fitting = ([width, height]) =>
-    Math.min((element.offsetWidth - 2) / width, (element.offsetHeight - 2) / height);
+  const fitting = (size) =>
+    Math.min((element.offsetWidth - 2) / size[0], (element.offsetHeight - 2) / size[1]);
 
   function show(newDrawing, newParts) {
     [drawing, parts] = [newDrawing, newParts];
@@ -35,7 +34,10 @@ export function createViewport(onresize) {
 
   /** Scroll no more than it takes to bring a part of the picture into sight. */
   function reveal({ corner, size }) {
-    [["scrollLeft", "clientWidth"], ["scrollTop", "clientHeight"]].forEach(([at, room], axis) => {
+    [
+      ["scrollLeft", "clientWidth"],
+      ["scrollTop", "clientHeight"],
+    ].forEach(([at, room], axis) => {
       const [low, high] = [corner[axis] * scale, (corner[axis] + size[axis]) * scale];
       element[at] = Math.min(low, Math.max(element[at], high - element[room]));
     });
@@ -57,7 +59,10 @@ export function createViewport(onresize) {
 
 /** The corner and size of the padded box that holds some boxes. */
 function spanOf(boxes) {
-  const sides = [["x", "width"], ["y", "height"]];
+  const sides = [
+    ["x", "width"],
+    ["y", "height"],
+  ];
   const corner = sides.map(([at]) => Math.min(...boxes.map((box) => box[at])) - PADDING);
   const far = sides.map(([at, length]) => Math.max(...boxes.map((box) => box[at] + box[length])));
   return { corner, size: far.map((end, axis) => end + PADDING - corner[axis]) };

@@ -37,6 +37,7 @@ export function createBoard(label, onpick) {
 
   element.addEventListener("click", ({ clientX, clientY }) => {
     const point = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM().inverse());
+    /** @type {[number, number]} */
     const square = [Math.ceil(point.x / 100), Math.ceil(-point.y / 100)];
     if (inFrame(frame, square)) onpick(square);
   });

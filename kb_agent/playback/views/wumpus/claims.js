@@ -69,7 +69,7 @@ export function mistakeIn(state, claim) {
 }
 
 export function mistakesIn(state) {
-  return [...state.claims.values()].map((claim) => mistakeIn(state, claim)).filter(Boolean);
+  return [...state.claims.values()].flatMap((claim) => mistakeIn(state, claim) ?? []);
 }
 
 /** The steps at which a mistake begins, each with the square of its worst one. */

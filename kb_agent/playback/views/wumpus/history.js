@@ -9,7 +9,7 @@ export const nameOf = ([x, y]) => `(${x},${y})`;
 export const HEADINGS = { east: [1, 0], north: [0, 1], west: [-1, 0], south: [0, -1] };
 
 export class History {
-  #state = null;
+  #state;
 
   constructor(trace) {
     this.trace = trace;
@@ -25,7 +25,7 @@ export class History {
 
   /** Forget the steps from `number` on, which have changed. */
   forget(number) {
-    if (this.#state?.number >= number) this.#state = null;
+    if (this.#state?.number >= number) this.#state = undefined;
   }
 }
 
@@ -34,7 +34,7 @@ function begin({ setting }) {
     number: -1,
     step: null,
     beliefs: new Map(),
-    regions: null, // a trace from the first release has none
+    regions: null, // a trace need not have any
     provenAt: [], // the step at which each proof was first cited
     claims: new Map(), // what the agent itself says, if it was asked
     places: null, // where it may be, if it is lost
@@ -57,8 +57,9 @@ function begin({ setting }) {
 }
 
 function advance(state, { steps, result }) {
-  const number = (state.number += 1);
-  const step = (state.step = steps[number]);
+  const number = state.number + 1;
+  const step = steps[number];
+  Object.assign(state, { number, step });
   const here = keyOf(step.square);
   if (number === steps.length - 1 && result && !step.action) state.death = deathIn(result);
   if (!state.death) state.sensed.set(here, step.percept);
@@ -121,7 +122,7 @@ export function beliefAt(state, square) {
   return state.beliefs.get(keyOf(square)) ?? state.regions?.find(covers)?.belief ?? null;
 }
 
-/** The verdict on a live Wumpus. The first release kept none, so a scream leaves it in doubt. */
+/** The verdict on a live Wumpus. A trace without regions has none, so a scream leaves it in doubt. */
 export function aliveIn(state, { safe, wumpus, alive }) {
   if (safe) return "no";
   return alive ?? (wumpus === "yes" && state.kills && !state.regions ? "maybe" : wumpus);

@@ -25,7 +25,8 @@ export function placesInWords({ places, step }, square) {
     const there = `It may be at ${nameOf(square)}, facing ${facings.join(" or ")}`;
     return [facings.length ? there : `It cannot be at ${nameOf(square)}`, ...when];
   }
-  if (places.length === 1) return [`It is at ${nameOf(places[0])}, facing ${places[0][2]}`, ...when];
+  if (places.length === 1)
+    return [`It is at ${nameOf(places[0])}, facing ${places[0][2]}`, ...when];
   const fit = "Each is a square and a facing that fit every percept and action so far.";
   return [`${places.length} places are possible`, fit, ...when];
 }

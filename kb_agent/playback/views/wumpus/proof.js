@@ -60,7 +60,10 @@ export function createProofPanel(trace, select, redraw = () => {}) {
       const line = button(text, choose, { class: "link", onfocus: choose, onpointermove: choose });
       return html("li", {}, line);
     };
-    const numbered = ({ lines, note }) => [note && html("p", {}, note), html("ol", {}, lines.map(item))];
+    const numbered = ({ lines, note }) => [
+      note && html("p", {}, note),
+      html("ol", {}, lines.map(item)),
+    ];
     refill(list, [...distinct.values()].map(numbered));
     const flip = () => {
       set(!open);
@@ -81,7 +84,9 @@ export function createProofPanel(trace, select, redraw = () => {}) {
     const news = (state.learned?.beliefs ?? []).filter(({ square }) => !isPastWall(state, square));
     // A later step may have added to what was then proven, as by killing a Wumpus.
     const beliefs = news.map(({ square }) => state.beliefs.get(keyOf(square)));
-    const fresh = news.filter((b, n) => ["safe", "alive"].every((key) => b[key] === beliefs[n][key]));
+    const fresh = news.filter((b, n) =>
+      ["safe", "alive"].every((key) => b[key] === beliefs[n][key]),
+    );
     fresh.sort((a, b) => a.safe - b.safe); // a danger found is the bigger news
     const { number } = state.learned ?? {};
     const when = number === state.number ? "Just proven:" : `Proven at step ${number}:`;
@@ -105,7 +110,11 @@ export function createProofPanel(trace, select, redraw = () => {}) {
     stepsPanel.hidden = true;
     if (isLost(trace)) {
       const [heading, ...sentences] = placesInWords(state, square);
-      refill(body, html("h3", {}, heading), sentences.map((words) => html("p", {}, words)));
+      refill(
+        body,
+        html("h3", {}, heading),
+        sentences.map((words) => html("p", {}, words)),
+      );
     } else report(state);
     return [];
   }

@@ -10,11 +10,18 @@ const POINTER = "M96 50L66 33V67Z";
 export const TURNS = { east: 0, south: 90, west: 180, north: 270 };
 
 /** The shapes of a cell. */
-export function drawCell({ fill, icons = [], marks = [], guesses = [], facings = [], mistake }) {
+export function drawCell({
+  fill = "",
+  icons = [],
+  marks = [],
+  guesses = [],
+  facings = [],
+  mistake,
+}) {
   const size = Math.min(68, 94 / icons.length);
   const x = (place) => 50 + (place - (icons.length - 1) / 2) * size;
   return [
-    fill && svg("rect", { width: 100, height: 100, class: `kb-fill-${fill}` }),
+    Boolean(fill) && svg("rect", { width: 100, height: 100, class: `kb-fill-${fill}` }),
     marks.map((name, place) => icon(name, 18 + 31 * place, 18, 27)),
     icons.map((name, place) =>
       icon(name, x(place), marks.length ? 61 : 52, name === "safe" ? 48 : size),

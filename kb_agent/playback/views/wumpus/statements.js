@@ -19,7 +19,8 @@ export function statementsAbout(trace, state, square, showOdds) {
   if (isFatal(state, square)) return bare(...DEATHS[state.death]);
   if (isPastWall(state, square)) return bare("is outside the cave");
   const belief = beliefAt(state, square) ?? unrecorded(trace, state);
-  if (!belief) return bare("was not asked about", "This recording does not say what is known of it.");
+  if (!belief)
+    return bare("was not asked about", "This recording does not say what is known of it.");
   const alive = aliveIn(state, belief);
   const settled = belief.safe || belief.pit === "yes" || alive === "yes";
   const odds = showOdds && !settled && oddsAt(state, square);
@@ -39,7 +40,7 @@ export function statementsAbout(trace, state, square, showOdds) {
 }
 
 /**
- * The first release left out far squares. They are surely undecided only while there is no sign of
+ * A trace without regions omits far squares. They are surely undecided only while there is no sign of
  * a Wumpus, and room for it elsewhere. The agent is told how many Wumpuses there are.
  */
 function unrecorded({ setting, steps }, state) {
