@@ -43,8 +43,8 @@ class _Handler:
 
 def _end() -> NoReturn:
     try:
-        from kb_agent.parallel.processes import kill_descendants
+        from kb_agent.parallel.children import kill_descendants
 
-        kill_descendants(os.getpid())
+        kill_descendants()
     finally:
         os._exit(INTERRUPTED)

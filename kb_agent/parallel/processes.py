@@ -10,12 +10,13 @@ for another to wait on. The standard library's pools can hang when that happens.
 import os
 import signal
 import sys
-import threading
 import traceback
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing import current_process, get_context, parent_process
+from multiprocessing import current_process, get_context
 from typing import Any
+
+from kb_agent.parallel.children import end_with, kill_family
 
 BACKLOG = 8  # results for each worker that may be waiting for an earlier one
 
@@ -60,21 +61,11 @@ def on_processes(
             worker.kill()
 
 
-def kill_descendants(pid: int) -> None:
-    """Kill the processes that one has started, and theirs."""
-    import psutil
-
-    with suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                process.kill()
-
-
 class _Worker:
     def __init__(self) -> None:
         context = get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs, os.getpid()), daemon=True)
         with theirs:
             self._process.start()
 
@@ -92,8 +83,7 @@ class _Worker:
 
     def kill(self) -> None:
         if self._process.pid and self._process.is_alive():
-            kill_descendants(self._process.pid)
-            self._process.kill()
+            kill_family(self._process.pid)
         self._process.join()
         self.pipe.close()
 
@@ -120,11 +110,11 @@ def _ctrl_c_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, parent: int) -> None:
     """Do jobs, leaving Ctrl-C to the parent, and end when the parent does, however it does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     current_process().daemon = False  # so that the work may start processes too
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with(parent)
     with suppress(EOFError, ConnectionError):
         while True:
             work, item = pipe.recv()
@@ -134,10 +124,3 @@ def _serve(pipe: Any) -> None:
                 error.add_note(f"In the worker:\n{traceback.format_exc()}")
                 reply = None, error
             pipe.send(reply)
-
-
-def _end_with_parent() -> None:
-    if parent := parent_process():
-        parent.join()
-        kill_descendants(os.getpid())
-        os._exit(1)

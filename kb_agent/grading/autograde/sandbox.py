@@ -20,6 +20,7 @@ import psutil
 from kb_agent.files import Limit
 from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading.runner.messages import Job, Report
+from kb_agent.parallel.children import kill_family, kill_session
 
 SCRATCH_SIZE = Limit("a scratch folder in the sandbox", 256 << 20, "bytes")
 
@@ -241,18 +242,7 @@ def _send(pipe: IO[bytes], job: bytes) -> None:
 
 def _sweep(process: subprocess.Popen[bytes]) -> None:
     """End what is left of a runner that did not tidy up after itself."""
-    if process.returncode == 0:
-        return
-    family = []
-    with contextlib.suppress(psutil.Error):
-        if process.returncode is None:
-            family = psutil.Process(process.pid).children(recursive=True)
-    process.kill()
-    if sys.platform != "win32":  # orphans are known by the session that the runner led
-        for other in psutil.process_iter():
-            with contextlib.suppress(OSError):
-                if os.getsid(other.pid) == process.pid:
-                    family.append(other)
-    for member in family:
-        with contextlib.suppress(psutil.Error):
-            member.kill()
+    if process.returncode is None:
+        kill_family(process.pid)
+    if process.returncode != 0:
+        kill_session(process.pid)

@@ -53,36 +53,6 @@ def allow_memory(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (allowed, ceiling))
 
 
-def has_ended(pid: int) -> bool:
-    """Whether a process is gone, or only waits for its parent to notice."""
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return True
-
-
-def kill_group(pid: int) -> None:
-    """End a process and whatever it started."""
-    with contextlib.suppress(OSError, psutil.Error):
-        if sys.platform == "win32":
-            process = psutil.Process(pid)
-            for member in [*process.children(recursive=True), process]:
-                member.kill()
-        else:
-            os.killpg(pid, signal.SIGKILL)
-
-
-def kill_descendants() -> None:
-    """End every process below this one. More may be born meanwhile, so look until none is left."""
-    while family := psutil.Process().children(recursive=True):
-        for member in family:
-            with contextlib.suppress(psutil.Error):
-                member.kill()
-        for member in family:
-            with contextlib.suppress(psutil.Error):
-                member.wait(1)
-
-
 def _data_size() -> int:
     return int(getattr(psutil.Process().memory_info(), "data", 0))
 

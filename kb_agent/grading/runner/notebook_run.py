@@ -14,10 +14,10 @@ from dataclasses import dataclass
 import msgspec
 import psutil
 
-from kb_agent.grading.runner.confinement import has_ended, kill_descendants, kill_group
 from kb_agent.grading.runner.messages import Failure, Job, Order, Ran, Reply, Step
 from kb_agent.grading.runner.meter import Meter
 from kb_agent.grading.runner.worker import Warm, work
+from kb_agent.parallel.children import has_ended, kill_descendants, kill_family
 
 _GLANCE = 0.05  # seconds between looks at a running cell
 _GRACE = 0.2  # seconds for an interrupted cell to say where it was
@@ -72,7 +72,7 @@ class NotebookRun:
         """End the worker, and every process that the student's code started."""
         if self._worker is not None:
             kill_descendants()
-            kill_group(self._worker.pid)  # orphans, where we cannot adopt them
+            kill_family(self._worker.pid)  # orphans, where we cannot adopt them
             self._line.close()
             self._worker = None
 
@@ -113,7 +113,7 @@ class NotebookRun:
                 self._glance(attempt, seconds)
                 glanced = time.monotonic()
         if fork and attempt.pid is not None:
-            kill_group(attempt.pid)
+            kill_family(attempt.pid)
         if attempt.ran is not None:
             attempt.ran.seconds = max(attempt.ran.seconds, attempt.meter.spent)
             self._threaded = attempt.ran.threaded and not fork

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import msgspec
 
-from kb_agent.grading.runner.confinement import guard_supervisor, has_ended, kill_descendants
+from kb_agent.grading.runner.confinement import guard_supervisor
 from kb_agent.grading.runner.messages import Job, Ran, Report, Step
 from kb_agent.grading.runner.notebook_run import NotebookRun
 from kb_agent.grading.runner.worker import Warm
+from kb_agent.parallel.children import has_ended, kill_descendants
 
 _SLOWER = 10  # a right answer may be this many times slower than the instructor's
 _LEAST = 0.4  # seconds that a cell gets, however many ran too long before it

@@ -46,15 +46,14 @@ def referee(pickled: bytes) -> str:
     """The card, as JSON, for a fixture that the grader pickled."""
     fixture: Fixture = pickle.loads(pickled)
     program = fixture.program._replace(path=str(Path(fixture.program.file).resolve()))
-    agent, runs, stoppages = StudentAgent(program), list[Run](), 0
+    agent, runs = StudentAgent(program), list[Run]()
     deadline, fault = time.monotonic() + fixture.allowance, "it is too slow to play every cave"
     try:
         agent.start()
         for cave in fixture.caves:
             with agent.game(fixture.seconds):
-                runs.append(run := play(cave, agent, record=False, max_turns=fixture.max_turns))
-            stoppages += (run.fault or "").startswith(("took over", "its process ended"))
-            if stoppages == _MOST_STOPPAGES or time.monotonic() > deadline:
+                runs.append(play(cave, agent, record=False, max_turns=fixture.max_turns))
+            if agent.stoppages >= _MOST_STOPPAGES or time.monotonic() > deadline:
                 break
     except InputError as error:
         fault = f"it does not load: {error.cause}"

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kb_agent.files import InputError
-from kb_agent.parallel import kill_descendants
+from kb_agent.parallel.children import kill_family
 from kb_agent.wumpus.playing import Forfeit
 from kb_agent.wumpus.rules import Action, Percept
 from kb_agent.wumpus.tournament.programs import Program
@@ -32,6 +32,7 @@ class StudentAgent:
 
     def __init__(self, program: Program) -> None:
         self.name = program.class_name
+        self.stoppages = 0  # how often it has hung, or ended its process
         self._program = program
         self._process: subprocess.Popen[bytes] | None = None
         self._too_slow: float | None = None
@@ -127,6 +128,7 @@ class StudentAgent:
                 process.stdin.flush()
                 reply = process.stdout.readline()
         if not reply.endswith(b"\n"):
+            self.stoppages += 1
             self.stop()
             slow = self._too_slow
             raise Forfeit(f"took over {slow:g} seconds" if slow else "its process ended abruptly")
@@ -138,5 +140,4 @@ class StudentAgent:
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
-        kill_descendants(process.pid)
-        process.kill()
+        kill_family(process.pid)

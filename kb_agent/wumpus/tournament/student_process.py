@@ -1,26 +1,21 @@
 """The process in which a student's agent runs. It answers a `StudentAgent` in lines of JSON."""
 
-import ctypes
 import json
 import os
 import random
 import re
 import signal
 import sys
-import threading
-import time
 import traceback
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import psutil
-
+from kb_agent.parallel.children import end_with
 from kb_agent.wumpus.rules import Action, Percept
 from kb_agent.wumpus.tournament.notebook_code import CELL, run_cells
 
 _BINDS = r"(?m)^(?:(?:class|def|.*\bimport\b.*) {0}\b|{0}\b.*=)"
-_SET_PARENT_DEATH_SIGNAL = 1
 
 
 class Host:
@@ -93,9 +88,7 @@ def serve() -> None:
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is not the agent's failure
-    if sys.platform == "linux":  # this works even while one long operation keeps threads waiting
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
-    threading.Thread(target=_end_with, args=(psutil.Process().parent(),), daemon=True).start()
+    end_with(os.getppid(), at_once=True)  # an endless loop must not outlive the tournament
     host = Host()
     for request in requests:
         method, *arguments = json.loads(request)
@@ -104,21 +97,6 @@ def serve() -> None:
         except BaseException as error:
             reply = [None, host.describe(error)]
         print(json.dumps(reply), file=replies, flush=True)
-
-
-def _end_with(parent: psutil.Process | None) -> None:
-    """An agent in an endless loop must not outlive a tournament that was killed."""
-    while parent is None or not _has_ended(parent):
-        time.sleep(0.25)
-    os._exit(1)
-
-
-def _has_ended(process: psutil.Process) -> bool:
-    """Not `os.getppid`, which on Windows goes on naming a parent that is gone."""
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 if __name__ == "__main__":
