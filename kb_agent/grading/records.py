@@ -37,6 +37,7 @@ class Record(msgspec.Struct, frozen=True):
     autograded: str = ""
     finished: bool = True  # false while the gradebook and autograded/ are being written
     tests: str = ""
+    altered: bool = False  # the student's code tried to alter the tests
 
 
 def load_record(course: Course, assignment: str, student: str) -> Record | None:

@@ -29,7 +29,6 @@ def grade(
 ) -> None:
     """Grade all of submitted/. Run it again to resume, or to grade what has changed."""
     from kb_agent import grading
-    from kb_agent.grading.autograde.submission import ALTERED
     from kb_agent.grading.reports.spreadsheets import figure
 
     results, fresh = grading.grade(
@@ -51,6 +50,4 @@ def grade(
         say(f"{statuses(results)}. New or changed in this run: {len(fresh)}.")
     else:
         warn("nothing has been handed in; `kb-agent course collect` takes in a download")
-    if suspects := [r.student.id for r in results if any(ALTERED in note for note in r.notes)]:
-        warn(f"{ALTERED} in the work of {', '.join(suspects)}; it is flagged in Formgrader")
     warn_of_manual_work(results)

@@ -12,7 +12,7 @@ from nbgrader.utils import rmtree
 from kb_agent.files import InputError, read_bytes, write_whole
 from kb_agent.grading.autograde.merge import SUPERSEDED
 from kb_agent.grading.autograde.sandbox import Sandbox
-from kb_agent.grading.autograde.submission import Autograder, Marked
+from kb_agent.grading.autograde.submission import ALTERED, Autograder, Marked
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import digest_of, is_same_work, tests_digest, work_digest
 from kb_agent.grading.gradebook import Ledger, roster
@@ -71,6 +71,9 @@ def grade(
             with closing(box.each(mark, fresh, jobs or cores())) as outcomes:
                 for outcome in with_progress(outcomes, len(fresh), f"Grading {task.name}"):
                     books.enter(*outcome)
+        records = {student: load_record(course, task.name, student) for student in students}
+        if suspects := [student for student, each in records.items() if each and each.altered]:
+            warn(f"{ALTERED} in the work of {', '.join(suspects)}; it is flagged in Formgrader")
         return Graded(results_in(course, task.name, book), fresh)
 
 
@@ -141,7 +144,7 @@ class _Books:
                 (folder / ".room").unlink()
         digests = (submitted, self._master, self._limits, digest_of(folder, ".ipynb"))
         record = Record(marked.status, marked.notes, marked.marks, *digests, tests=self._tests)
-        save_record(self._course, self._name, student, record)
+        save_record(self._course, self._name, student, replace(record, altered=any(marked.altered)))
 
     def _is_new(self, student: str, before: Record, marked: Marked) -> bool:
         """Whether the work is not what a person had in front of them in Formgrader."""
