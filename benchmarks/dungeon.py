@@ -42,11 +42,11 @@ class Thorough(Adventurer):
         return Sequence("Escape", tell, think, Selector("Act", explore, Sequence("Leave", *rest)))
 
     def explore(self):
-        now, scout = self.percept, self._scout
+        now, scout = self.percept, self.scout
 
         def is_new(square):
             unseen = square not in self.knowledge.visited and self.knowledge.is_safe(square)
-            return square != self.chart.map.exit and (unseen or scout.key_at(square, now))
+            return square != self.knowledge.map.exit and (unseen or scout.key_at(square, now))
 
         if self.exploring and scout.key_at(now.square, now):
             return self._do(Action("pick up"), "Exploring", None)
@@ -67,11 +67,12 @@ class Reckless(Adventurer):
 class OnePlan(Adventurer):
     """Never plans again. It waits for bridges, and if a link breaks it explores to the exit."""
 
-    def weigh_a_detour(self):
-        pass
+    def make_tree(self):
+        self.replanner.weigh_a_detour = lambda: None
+        return super().make_tree()
 
     def make_plan(self):
-        return Status.FAILURE if self.dropped else super().make_plan()
+        return Status.FAILURE if self.follower.dropped else super().make_plan()
 
 
 def safety(first, count):

@@ -5,8 +5,10 @@ Read it in this order:
 - grid.py and terrain.py: squares, gates and the map. map_format.py reads one; picture.py draws it.
 - world.py: the rules, and when the bridges move. scenario.py adds a rate and a start.
 - executive.py: the behavior tree that plans, acts and plans again. This is the lesson.
+- follower.py: the leaves that hold a plan and carry it out. The dungeon's agent has them too.
 - monitoring.py and adaptive.py: three strategies that doubt a plan sooner, or more wisely.
-- playing.py runs a strategy in a scenario, and recording.py writes the trace.
+- forecast.py: the expected wait at a bridge, and the quickest route with such waits.
+- playing.py runs a strategy in a scenario, by episode.py's loop. recording.py writes the trace.
 
 agent/ holds the PDDL domain and the searches that the executive calls. experiment/ is the study.
 Plans come from the planner's "tuned" search, unless `play` is given `search="textbook"` for UCPOP.

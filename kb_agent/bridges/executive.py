@@ -10,37 +10,19 @@ asked for the textbook's UCPOP.
 >>> world, agent = World(moat, (1, 1), Schedule(moat, rate=0, seed=0)), Executive(moat, rate=0)
 >>> agent.act(world.percept).kind, agent.reason
 ('think', 'Planning')
->>> [str(errand) for errand in agent.intention.ahead]
+>>> [str(step) for step in agent.intention.ahead]
 ['cross bridge1', 'leave by the exit']
 """
-
-from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
 
 from kb_agent.behavior import Behavior, Condition, Observer, Selector, Sequence, Status, Task
 from kb_agent.bridges.agent.domain import Facts, all_ways, changing_facts
 from kb_agent.bridges.agent.execution import Intention
 from kb_agent.bridges.agent.metered_search import Bounds, MeteredSearch
 from kb_agent.bridges.agent.places import places_of
-from kb_agent.bridges.agent.released import honor_overrides, released
-from kb_agent.bridges.grid import Square
+from kb_agent.bridges.follower import PlanFollower
 from kb_agent.bridges.terrain import Map
-from kb_agent.bridges.world import GIVE_UP, THINK, WAIT, Action, Percept
-from kb_agent.planning import Link, PartialPlan
-
-
-@dataclass
-class Dropped:
-    """A plan that was given up, and the links that had broken."""
-
-    intention: Intention
-    links: list[Link]
-
-    @cached_property
-    def remnant(self) -> PartialPlan:
-        """The part of it that was not done."""
-        return self.intention.plan.without(self.intention.done_ids())
+from kb_agent.bridges.world import GIVE_UP, WAIT, Action, Percept
+from kb_agent.planning import PartialPlan
 
 
 class Executive:
@@ -50,41 +32,42 @@ class Executive:
     """
 
     name = "replan"
-    percept: Percept
 
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__)
-        honor_overrides(cls)
 
     def __init__(
-        self, terrain: Map, rate: float, price: float = 1, bounds: Bounds | None = None
+        self,
+        terrain: Map,
+        rate: float,
+        price: float = 1,
+        bounds: Bounds | None = None,
+        planner: str = "tuned",
     ) -> None:
-        self.chart, self.rate = places_of(terrain), rate
-        self.mind = MeteredSearch(self.chart, price, bounds or Bounds())
-        self.intention: Intention | None = None
-        self.dropped: Dropped | None = None  # the latest
-        self.tally: Counter[str] = Counter()
-        self.action, self.reason = WAIT, ""
-        self._stuck_with: frozenset[str] | None = None  # the bridges that left no plan
-        self._way_out: bool | None = None
+        self.places, self.rate = places_of(terrain), rate
+        self.search = MeteredSearch(self.places, price, bounds or Bounds(), planner)
+        self.follower = PlanFollower(self.search, Intention)
+        self.reason = ""  # for the latest action
+        self._way_out: bool | None = None  # with every bridge down; None until it is surveyed
         self.tree = self.make_tree()
 
     def make_tree(self) -> Behavior:
         """The tree. The leaf that is left running has chosen the turn's action."""
+        follower = self.follower
         return Sequence(
             "Escape",
-            Task("Finish thinking", self.think),
+            Task("Finish thinking", follower.think),
             Selector(
                 "Check the plan",
-                Condition("In mid-crossing?", self.is_crossing),
+                Condition("In mid-crossing?", follower.is_crossing),
                 Sequence(
-                    "Keep the plan", Condition("Is there one?", self.has_plan), *self.doubts()
+                    "Keep the plan", Condition("Is there one?", follower.has_plan), *self.doubts()
                 ),
                 Task("Drop the plan", self.abandon_plan),
             ),
             Selector(
                 "Have a plan",
-                Condition("Still have one?", self.has_plan),
+                Condition("Still have one?", follower.has_plan),
                 Sequence(
                     "Know when to stop",
                     Task("Survey the map", self.survey_the_map),
@@ -98,14 +81,15 @@ class Executive:
                 ),
                 Task("Wait for a change", self.wait_for_a_change),
             ),
-            Task("Follow the plan", self.follow_plan),
+            Task("Follow the plan", follower.follow_plan),
         )
 
     def act(self, percept: Percept, observer: Observer | None = None) -> Action:
         """This turn's action."""
-        self.percept, self.action = percept, WAIT
+        self.follower.begin_turn(percept)
         self.tree.tick(observer)
-        return self.action
+        self.reason = self.follower.reason
+        return self.follower.action
 
     # What a strategy overrides.
 
@@ -115,17 +99,9 @@ class Executive:
 
     def find_plan(self) -> PartialPlan | None:
         """A plan for the world as it is now, made from nothing."""
-        return self.mind.plan(self.facts(), all_ways(self.chart))
+        return self.search.plan(self.facts(), all_ways(self.places))
 
     # The conditions, which ask.
-
-    def is_crossing(self) -> bool:
-        """Whether it is on a bridge or in a doorway, where it never stops to change its plan."""
-        return self.percept.square in self.chart.map.gates
-
-    def has_plan(self) -> bool:
-        """Whether a plan is under way."""
-        return self.intention is not None
 
     def can_take_next_step(self) -> bool:
         """False on coming to a bridge and finding it up."""
@@ -137,17 +113,9 @@ class Executive:
 
     def is_worth_trying(self) -> bool:
         """False while the bridges are just as they were when the planner found no plan."""
-        return self.percept.down != self._stuck_with
+        return self.percept.down != self.follower.stuck_with
 
     # The tasks, which act.
-
-    def think(self) -> Status:
-        """Pay for a turn of thinking, if one is owed."""
-        if not self.mind.owes_a_turn:
-            return Status.SUCCESS
-        self.mind.turns_paid += 1
-        self.action = THINK
-        return Status.RUNNING
 
     def abandon_plan(self) -> None:
         """Drop the plan, if there is one, and say what is wrong with it."""
@@ -157,57 +125,36 @@ class Executive:
             self._drop_for_a_link()
 
     def make_plan(self) -> Status:
-        """Ask the planner, and start to pay for its work."""
+        """Ask the planner, and hand its answer to the follower."""
         self.abandon_plan()  # in case a tree of one's own has not
-        if self._stuck_with is not None or not self.dropped:
-            self.reason = "Planning"
-        plan = self.find_plan()
-        self._stuck_with = None if plan else self.percept.down
-        if plan:
-            self.intention = self.intend(plan)
-            self.tally.update(plans=1, steps=len(plan.steps) - 2, links=len(plan.links))
-            self.tally.update(orderings=len(plan.orderings.pairs()))
-        else:
-            self.tally.update(fruitless_calls=1)
-        if self.think() is Status.RUNNING:
-            return Status.RUNNING
-        return Status.SUCCESS if plan else Status.FAILURE
+        return self.follower.adopt(self.find_plan())
 
     def survey_the_map(self) -> None:
         """When planning first fails, work out whether there is a way with every bridge down."""
-        if self._stuck_with is not None and self._way_out is None:
-            self._way_out = self.chart.can_be_finished(self.here, self.percept.keys)
-            self.mind.charge_path_nodes(len(self.chart.names))
+        if self.follower.stuck_with is not None and self._way_out is None:
+            self._way_out = self.places.can_be_finished(self.follower.here, self.percept.keys)
+            self.search.charge_path_nodes(len(self.places.names))
 
     def wait_for_a_change(self) -> Status:
         """Stand still."""
-        return self._choose(WAIT, "The bridges leave no plan; waiting for one to change")
+        return self.follower.choose(WAIT, "The bridges leave no plan; waiting for one to change")
 
     def give_up(self) -> Status:
         """End the run."""
-        return self._choose(GIVE_UP, "There is no way to the exit, even with every bridge down")
+        reason = "There is no way to the exit, even with every bridge down"
+        return self.follower.choose(GIVE_UP, reason)
 
-    def follow_plan(self) -> Status:
-        """Take the plan's next action, once its path is found and paid for."""
-        assert self.intention, "the tree must see to a plan first"
-        if self.think() is Status.RUNNING:  # a doubt may have taken thought
-            return Status.RUNNING
-        if bridge := self.intention.barred_by(self.percept):
-            return self._choose(WAIT, f"Waiting for {bridge} to come down")
-        if not self.intention.actions:
-            self.intention.prepare(self.percept.square)
-            self.reason = "Finding a path"
-        if self.think() is Status.RUNNING:
-            return Status.RUNNING
-        reason = f"Going to {self.intention.ahead[0]}"
-        return self._choose(self.intention.take_action(), reason)
-
-    # What the leaves share.
+    # What a strategy's leaves may use.
 
     @property
-    def here(self) -> Square:
-        """The square of ground that plans start from."""
-        return self.percept.square
+    def percept(self) -> Percept:
+        """What it sees this turn."""
+        return self.follower.percept
+
+    @property
+    def intention(self) -> Intention | None:
+        """The plan that is under way, if any."""
+        return self.follower.intention
 
     @property
     def trusted(self) -> Percept:
@@ -218,37 +165,18 @@ class Executive:
         """
         if self.rate <= 1 / 2:
             return self.percept
-        return self.percept._replace(down=frozenset(each.name for each in self.chart.map.bridges))
-
-    def intend(self, plan: PartialPlan) -> Intention:
-        """A new plan, ready to be carried out."""
-        return Intention(plan, self.mind, self.here)
+        return self.percept._replace(down=frozenset(each.name for each in self.places.map.bridges))
 
     def facts(self) -> Facts:
         """What is true now, and may not be later."""
-        return changing_facts(self.chart.areas[self.here], self.trusted)
-
-    def remnant(self) -> PartialPlan | None:
-        """What was left to do of the plan that was last dropped."""
-        return self.dropped.remnant if self.dropped else None
+        return changing_facts(self.places.areas[self.follower.here], self.trusted)
 
     def drop_plan(self, reason: str, bridge: str | None = None) -> None:
-        """Give the plan up, noting its broken links: all of them, or those of one bridge."""
-        assert self.intention
-        links = self.intention.broken_links(self.percept)
-        links = [link for link in links if bridge is None or bridge in link.literal.atom]
-        self.dropped, self.intention, self.reason = Dropped(self.intention, links), None, reason
-        self.tally.update(failed_plans=1)
+        """Give the plan up, for a reason that the playback shows."""
+        self.follower.drop_plan(reason, bridge)
 
     def _drop_for_a_link(self) -> None:
         if self.intention and (broken := self.intention.broken_links(self.percept)):
             self.drop_plan(f"The link for {broken[0].literal} has broken")
         elif self.intention:
             self.drop_plan("The strategy doubts the plan")
-
-    def _choose(self, action: Action, reason: str) -> Status:
-        self.action, self.reason = action, reason
-        return Status.RUNNING
-
-    step_is_possible = released(can_take_next_step, drop=abandon_plan)
-    has_no_way_out = released(is_walled_in, search=survey_the_map)

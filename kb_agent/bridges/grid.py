@@ -11,16 +11,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-Square = tuple[int, int]
+from kb_agent.structures.squares import Square as Square
+from kb_agent.structures.squares import beside as beside
 
 FLOOR, WALL, WATER, BRIDGE, EXIT = ".", "#", "~", "=", ">"
 PIT, WUMPUS = "*", "&"  # only in a dungeon
 HEADINGS = {"east": (1, 0), "north": (0, 1), "west": (-1, 0), "south": (0, -1)}
-
-
-def beside(square: Square) -> list[Square]:
-    """The four squares that share a side with this one."""
-    return [(square[0] + dx, square[1] + dy) for dx, dy in HEADINGS.values()]
 
 
 def manhattan(a: Square, b: Square) -> int:

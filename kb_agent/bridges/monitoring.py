@@ -10,7 +10,6 @@ This is plan monitoring (Russell and Norvig, section 11.5.3). It learns of troub
 
 from kb_agent.behavior import Behavior, Condition
 from kb_agent.bridges.agent.domain import all_ways
-from kb_agent.bridges.agent.released import released
 from kb_agent.bridges.executive import Executive
 from kb_agent.planning import PartialPlan
 
@@ -30,8 +29,6 @@ class Monitor(Executive):
     def abandon_plan(self) -> None:
         self._drop_for_a_link()
 
-    links_hold = released(no_link_is_broken, drop=abandon_plan)
-
 
 class Repair(Monitor):
     """Watches the links too, but has the planner build on what still holds of the old plan."""
@@ -39,4 +36,4 @@ class Repair(Monitor):
     name = "repair"
 
     def find_plan(self) -> PartialPlan | None:
-        return self.mind.plan(self.facts(), all_ways(self.chart), start=self.remnant())
+        return self.search.plan(self.facts(), all_ways(self.places), start=self.follower.remnant())

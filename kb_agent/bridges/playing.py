@@ -1,28 +1,25 @@
-"""A strategy and a scenario, brought together: the loop of percept and action.
-
-That is the agent and its environment of Russell and Norvig's figure 2.1.
+"""A strategy and a scenario, brought together: `play`, and the `Run` that it returns.
 
 >>> run = play("meadow-still-west", "replan")
 >>> run.verdict, run.plans, run.turns >= run.optimal_turns
 ('Reached the exit', 1, True)
 """
 
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from os import PathLike
 
 from kb_agent.bridges.adaptive import Adaptive
-from kb_agent.bridges.agent.metered_search import Bounds, LimitReached, check_search
+from kb_agent.bridges.agent.metered_search import Bounds
+from kb_agent.bridges.episode import Totals, play_out
 from kb_agent.bridges.executive import Executive
 from kb_agent.bridges.experiment.clairvoyant import clairvoyant_turns
 from kb_agent.bridges.monitoring import Monitor, Repair
 from kb_agent.bridges.recording import Recorder
 from kb_agent.bridges.scenario import Scenario
 from kb_agent.bridges.terrain import Map
-from kb_agent.bridges.world import GIVE_UP, Schedule, World
+from kb_agent.bridges.world import THINK, WAIT, Schedule, World
 from kb_agent.files import InputError, excerpt
-from kb_agent.trace import Trace
 
 Strategy = str | type[Executive]
 STRATEGIES = {each.name: each for each in (Executive, Monitor, Repair, Adaptive)}
@@ -37,28 +34,19 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Run(Totals):
     """How a run went. Sizes and nodes are totals over all its plans."""
 
     scenario: Scenario
     strategy: str
-    seed: int
     price: float
     outcome: Outcome
-    verdict: str  # the outcome, as a sentence
-    turns: int
-    planning_turns: int
-    waiting_turns: int
-    optimal_turns: int | None  # the clairvoyant bound
-    plans: int
-    failed_plans: int  # those given up before the exit
     fruitless_calls: int  # of the planner, which found no plan
     plan_steps: int
     plan_links: int
     plan_orderings: int
     plan_nodes: int  # partial plans expanded
     path_nodes: int
-    trace: Trace | None = field(compare=False)  # None if it was not recorded
 
     @property
     def reached_exit(self) -> bool:
@@ -66,17 +54,8 @@ class Run:
         return self.outcome is Outcome.ESCAPED
 
     def __repr__(self) -> str:
-        acting = self.turns - self.planning_turns - self.waiting_turns
-        spent = (
-            f"acting {acting:,}, waiting {self.waiting_turns:,}, thinking {self.planning_turns:,}"
-        )
-        bound = "" if self.optimal_turns is None else f"; clairvoyant: {self.optimal_turns:,}"
-        return (
-            f"{self.scenario.name}, {self.strategy}, seed {self.seed}: {self.verdict}\n"
-            f"Turns: {self.turns:,} ({spent}){bound}\n"
-            f"Plans: {self.plans:,} ({self.failed_plans:,} failed); "
-            f"nodes: {self.plan_nodes:,} partial plans, {self.path_nodes:,} on paths"
-        )
+        nodes = f"nodes: {self.plan_nodes:,} partial plans, {self.path_nodes:,} on paths"
+        return self._report(self.scenario.name, self.strategy, nodes)
 
 
 def strategy_class(strategy: Strategy) -> type[Executive]:
@@ -103,58 +82,43 @@ def play(
 
     `search` is the planner's: "tuned", or "textbook" for UCPOP as it was published.
     """
-    check_search(search)
     if not isinstance(scenario, Scenario):
         scenario = Scenario(scenario) if isinstance(scenario, Map) else Scenario.load(scenario)
     terrain, start = scenario.map, scenario.map.starts[scenario.start]
     schedule = Schedule(terrain, scenario.rate, seed)
     world = World(terrain, start, schedule)
-    agent = strategy_class(strategy)(terrain, scenario.rate, price, bounds)
-    agent.mind.planner = search
+    agent = strategy_class(strategy)(terrain, scenario.rate, price, bounds, search)
     recorder = Recorder(scenario, agent, seed, price) if record else None
-    spent: Counter[str] = Counter()
-    outcome, verdict = _play_out(world, agent, recorder, spent)
+    ticks, note = (recorder.ticks, recorder.note) if recorder else (None, None)
+    episode = play_out(world, lambda seen: agent.act(seen, ticks), agent.search.bounds.turns, note)
+    if episode.limit:
+        outcome, verdict = Outcome.LIMIT, episode.limit
+    elif episode.gave_up:
+        outcome, verdict = Outcome.NO_WAY_OUT, agent.reason
+    else:
+        outcome, verdict = Outcome.ESCAPED, "Reached the exit"
     optimal = clairvoyant_turns(terrain, start, schedule)
     if recorder:
         recorder.finish(world.percept, outcome, verdict, optimal)
+    counts = agent.follower.counts
     return Run(
         scenario,
         agent.name,
-        seed,
         price,
         outcome,
-        verdict,
+        seed=seed,
+        verdict=verdict,
         turns=world.percept.turn,
-        planning_turns=spent["think"],
-        waiting_turns=spent["wait"],
+        planning_turns=episode.turns_spent(THINK),
+        waiting_turns=episode.turns_spent(WAIT),
         optimal_turns=optimal,
-        plans=agent.tally["plans"],
-        failed_plans=agent.tally["failed_plans"],
-        fruitless_calls=agent.tally["fruitless_calls"],
-        plan_steps=agent.tally["steps"],
-        plan_links=agent.tally["links"],
-        plan_orderings=agent.tally["orderings"],
-        plan_nodes=agent.mind.partial_plans,
-        path_nodes=agent.mind.path_nodes,
+        plans=counts["plans"],
+        failed_plans=counts["failed_plans"],
+        fruitless_calls=counts["fruitless_calls"],
+        plan_steps=counts["steps"],
+        plan_links=counts["links"],
+        plan_orderings=counts["orderings"],
+        plan_nodes=agent.search.partial_plans,
+        path_nodes=agent.search.path_nodes,
         trace=recorder.trace if recorder else None,
     )
-
-
-def _play_out(
-    world: World, agent: Executive, recorder: Recorder | None, spent: Counter[str]
-) -> tuple[Outcome, str]:
-    most = agent.mind.bounds.turns
-    while not world.finished:
-        if world.percept.turn >= most:
-            return Outcome.LIMIT, f"Stopped at the limit of {most:,} turns"
-        try:
-            action = agent.act(world.percept, recorder.ticks if recorder else None)
-        except LimitReached as limit:
-            return Outcome.LIMIT, f"Stopped: {limit}"
-        if action == GIVE_UP:
-            return Outcome.NO_WAY_OUT, agent.reason
-        if recorder:
-            recorder.note(world.percept, action)
-        spent[action.kind] += 1
-        world.step(action)
-    return Outcome.ESCAPED, "Reached the exit"

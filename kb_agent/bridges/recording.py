@@ -10,7 +10,7 @@ from typing import Any
 
 from kb_agent.behavior import Behavior, TickLog, outline
 from kb_agent.bridges.agent.execution import Intention
-from kb_agent.bridges.executive import Dropped, Executive
+from kb_agent.bridges.follower import Dropped, follower_of
 from kb_agent.bridges.grid import Gate
 from kb_agent.bridges.scenario import Scenario
 from kb_agent.bridges.world import Action, Percept
@@ -70,9 +70,9 @@ class Recorder:
         self.trace.result = {"outcome": str(outcome), "optimal_turns": optimal}
 
     def _note_plans(self, step: dict[str, Any]) -> None:
-        if not isinstance(self.agent, Executive):
+        if not (follower := follower_of(self.agent)):
             return
-        dropped, intention = self.agent.dropped, self.agent.intention
+        dropped, intention = follower.dropped, follower.intention
         if dropped and dropped is not self._dropped:
             links = watched_links(dropped.intention)
             step["broke"] = [links.index(link) for link in dropped.links]
@@ -104,16 +104,16 @@ def watched_links(intention: Intention) -> list[Link]:
 
 
 def _plan(intention: Intention) -> dict[str, object]:
-    places = {errand.step.id: place for place, errand in enumerate(intention.errands)}
+    places = {waypoint.step.id: place for place, waypoint in enumerate(intention.waypoints)}
     steps = [
         {
-            "text": str(errand),
-            "step": str(errand.step),
-            "squares": [errand.place, *([errand.crossing.end] if errand.crossing else [])]
-            if errand.place
+            "text": str(waypoint),
+            "step": str(waypoint.step),
+            "squares": [waypoint.place, *([waypoint.crossing.end] if waypoint.crossing else [])]
+            if waypoint.place
             else [],
         }
-        for errand in intention.errands
+        for waypoint in intention.waypoints
     ]
     links = [
         {

@@ -1,6 +1,6 @@
 """The dungeon: the dynamic world with pits and Wumpuses in it, and one agent that needs it all.
 
-Read wumpus/knowledge.py and bridges/executive.py first. Then:
+Read wumpus/knowledge.py and bridges/follower.py first. Then:
 
 - layout.py: a dungeon and its file. generation.py makes random ones.
 - world.py: the rules, and what an agent is told and perceives.

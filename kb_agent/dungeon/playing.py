@@ -1,4 +1,4 @@
-"""An agent and a dungeon, brought together: the loop of Russell and Norvig's figure 2.1.
+"""An agent and a dungeon, brought together: `play`, and the `Run` that it returns.
 
 An agent of your own is a class that takes a Briefing, and has a method `act`:
 
@@ -16,25 +16,26 @@ An agent of your own is a class that takes a Briefing, and has a method `act`:
 import inspect
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 from os import PathLike
 from typing import Protocol, cast
 
-from kb_agent.bridges import Action, Bounds, Executive, clairvoyant_turns
-from kb_agent.bridges.agent.metered_search import LimitReached, check_price
+from kb_agent.bridges import Action, Bounds, clairvoyant_turns
+from kb_agent.bridges.agent.metered_search import check_price
 from kb_agent.bridges.agent.places import places_of
+from kb_agent.bridges.episode import Episode, Totals, play_out
+from kb_agent.bridges.follower import follower_of
 from kb_agent.bridges.grid import WALL, Square
 from kb_agent.bridges.recording import name_of
-from kb_agent.bridges.world import GIVE_UP
+from kb_agent.bridges.world import GIVE_UP, THINK, WAIT
 from kb_agent.dungeon.agent import Adventurer
 from kb_agent.dungeon.knowledge import DungeonKnowledge
 from kb_agent.dungeon.layout import Dungeon
 from kb_agent.dungeon.recording import DungeonRecorder
 from kb_agent.dungeon.world import Briefing, Outcome, Percept, World
 from kb_agent.files import InputError, excerpt
-from kb_agent.trace import Trace
 from kb_agent.wumpus.grid import named
 
 Turn = tuple[Percept, Action]
@@ -48,23 +49,14 @@ class Agent(Protocol):
 
 
 @dataclass(frozen=True, repr=False)
-class Run:
+class Run(Totals):
     """How a run went."""
 
     dungeon: Dungeon
     agent: str
-    seed: int
     outcome: Outcome
-    verdict: str  # the outcome, as a sentence
-    turns: int
-    planning_turns: int
-    waiting_turns: int
-    optimal_turns: int | None  # the clairvoyant bound
     path: tuple[Square, ...]  # every square that it stood on, in order
     shots: int
-    plans: int
-    failed_plans: int
-    trace: Trace | None = field(compare=False)  # None if it was not recorded
 
     @property
     def escaped(self) -> bool:
@@ -73,18 +65,12 @@ class Run:
 
     def summary(self) -> dict[str, object]:
         """What `--json` prints: every field but the trace, with the dungeon by its name."""
-        fields = vars(self) | {"dungeon": self.dungeon.name}
-        return {name: value for name, value in fields.items() if name != "trace"}
+        names = "agent seed outcome verdict turns planning_turns waiting_turns optimal_turns"
+        names += " path shots plans failed_plans"
+        return {"dungeon": self.dungeon.name} | {name: vars(self)[name] for name in names.split()}
 
     def __repr__(self) -> str:
-        acting = self.turns - self.planning_turns - self.waiting_turns
-        spent = f"waiting {self.waiting_turns:,}, thinking {self.planning_turns:,}"
-        bound = "" if self.optimal_turns is None else f"; clairvoyant: {self.optimal_turns:,}"
-        return (
-            f"{self.dungeon.name}, {self.agent}, seed {self.seed}: {self.verdict}\n"
-            f"Turns: {self.turns:,} (acting {acting:,}, {spent}){bound}\n"
-            f"Plans: {self.plans:,} ({self.failed_plans:,} failed); arrows shot: {self.shots}"
-        )
+        return self._report(self.dungeon.name, self.agent, f"arrows shot: {self.shots}")
 
 
 def play(
@@ -109,27 +95,30 @@ def play(
     player = _made(agent, briefing)
     optimal = _clairvoyant_turns(world)
     recorder = DungeonRecorder(world, player, seed, price) if record else None
-    history: list[Turn] = []
-    outcome, verdict = _play_out(world, player, briefing, recorder, history)
+    if places_of(dungeon.map).can_be_finished(world.percept.square):
+        episode = _play_out(world, player, briefing.bounds, recorder)
+        outcome, verdict = _ending(world, episode)
+    else:
+        episode = Episode()
+        outcome, verdict = Outcome.NO_WAY_OUT, "There is no way to the exit, even with no hazards"
     if recorder:
         recorder.finish(world.percept.sight, outcome, verdict, optimal)
-    squares = [*(percept.square for percept, _ in history), world.percept.square]
-    kinds = Counter(action.kind for _, action in history)
-    tally: Counter[str] = player.tally if isinstance(player, Executive) else Counter()
+    squares = [*(percept.square for percept, _ in episode.history), world.percept.square]
+    counts = follower.counts if (follower := follower_of(player)) else Counter()
     return Run(
         dungeon,
         name_of(player),
-        seed,
         outcome,
-        verdict,
-        turns=world.percept.turn,
-        planning_turns=kinds["think"],
-        waiting_turns=kinds["wait"],
-        optimal_turns=optimal,
         path=tuple(square for square, _ in groupby(squares)),
         shots=dungeon.arrows - world.percept.arrows,
-        plans=tally["plans"],
-        failed_plans=tally["failed_plans"],
+        seed=seed,
+        verdict=verdict,
+        turns=world.percept.turn,
+        planning_turns=episode.turns_spent(THINK),
+        waiting_turns=episode.turns_spent(WAIT),
+        optimal_turns=optimal,
+        plans=counts["plans"],
+        failed_plans=counts["failed_plans"],
         trace=recorder.trace if recorder else None,
     )
 
@@ -143,30 +132,24 @@ def _made(agent: Callable[[Briefing], Agent] | Agent, briefing: Briefing) -> Age
 
 
 def _play_out(
-    world: World,
-    agent: Agent,
-    briefing: Briefing,
-    recorder: DungeonRecorder | None,
-    history: list[Turn],
-) -> tuple[Outcome, str]:
-    if not places_of(briefing.map).can_be_finished(world.percept.square):
-        return Outcome.NO_WAY_OUT, "There is no way to the exit, even with no hazards"
+    world: World, agent: Agent, bounds: Bounds, recorder: DungeonRecorder | None
+) -> Episode[Percept]:
     act: Callable[..., Action] = agent.act
     if recorder and "observer" in inspect.signature(act).parameters:
         act = partial(act, observer=recorder.ticks)
-    while (outcome := world.outcome) is None:
-        if world.percept.turn >= briefing.bounds.turns:
-            return Outcome.LIMIT, f"Stopped at the limit of {briefing.bounds.turns:,} turns"
-        try:
-            action = _checked(act(world.percept), world.percept)
-        except LimitReached as limit:
-            return Outcome.LIMIT, f"Stopped: {limit}"
-        if action.kind == GIVE_UP.kind:
-            return _judge(briefing, [*history, (world.percept, action)])
-        if recorder:
-            recorder.note(world.percept.sight, action)
-        history.append((world.percept, action))
-        world.step(action)
+    return play_out(
+        world,
+        lambda percept: _checked(act(percept), percept),
+        bounds.turns,
+        (lambda percept, action: recorder.note(percept.sight, action)) if recorder else None,
+    )
+
+
+def _ending(world: World, episode: Episode[Percept]) -> tuple[Outcome, str]:
+    if episode.limit:
+        return Outcome.LIMIT, episode.limit
+    if (outcome := world.outcome) is None:
+        return _judge(world.briefing, [*episode.history, (world.percept, GIVE_UP)])
     at = named(world.percept.square)
     deaths = {Outcome.FELL: "Fell into the pit", Outcome.EATEN: "Was eaten by the Wumpus"}
     return outcome, f"{deaths[outcome]} at {at}" if outcome in deaths else "Reached the exit"

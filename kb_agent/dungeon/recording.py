@@ -58,13 +58,13 @@ class DungeonRecorder(Recorder):
         if action and action.kind == "shoot":
             step["target"] = action.square
         if action and isinstance(self.agent, Adventurer):
-            way = self.agent.way
+            way = self.agent.account.way
             if way != self._way[len(self._way) - len(way) :] or (self._way and not way):
                 step["way"] = self._way = way
-            if self.agent.about:
-                step["about"] = self.agent.about
+            if self.agent.account.about:
+                step["about"] = self.agent.account.about
         if "broke" in step and isinstance(self.agent, Adventurer):
-            step["cause"] = dict(zip(("text", "square"), self.agent.cause, strict=True))
+            step["cause"] = dict(zip(("text", "square"), self.agent.account.cause, strict=True))
         if action and (claims := self._new_claims()):
             step["claims"] = claims
         self._action = action

@@ -1,4 +1,4 @@
-"""The dynamic world's executive, made to plan in hope and to repair its plan as proofs come in.
+"""The leaves that plan in hope, and repair the plan as proofs come in.
 
 This is Russell and Norvig's online replanning (section 11.5.3), in which the surprises are proofs.
 A plan's causal links say in which area each key, gate and exit lies. When a hazard leaves a walk
@@ -7,162 +7,169 @@ with no way, the map is cut into areas again. Those links are then false, and th
 >>> from kb_agent.dungeon import Adventurer, Dungeon, World
 >>> world = World(Dungeon.from_text("1.*>"))
 >>> agent = Adventurer(world.briefing)
->>> while not agent.dropped:
+>>> while not agent.follower.dropped:
 ...     _ = world.step(agent.act(world.percept))
->>> [str(link.literal) for link in agent.dropped.links], agent.cause
-(['(way-out exit area1)'], ('The way to the exit crosses (3,1), a proven pit', (3, 1)))
+>>> [str(link.literal) for link in agent.follower.dropped.links]
+['(way-out exit area1)']
+>>> agent.account.cause
+('The way to the exit crosses (3,1), a proven pit', (3, 1))
 """
 
-from kb_agent.behavior import Observer, Status
-from kb_agent.bridges import Action, Adaptive, Percept
+from collections.abc import Callable
+
+from kb_agent.behavior import Status
 from kb_agent.bridges.agent.dijkstra import Route
+from kb_agent.bridges.follower import PlanFollower
+from kb_agent.bridges.forecast import Forecaster
 from kb_agent.bridges.grid import Square
 from kb_agent.bridges.world import THINK
-from kb_agent.dungeon.knowledge import DungeonKnowledge
 from kb_agent.dungeon.navigation import reasons
 from kb_agent.dungeon.navigation.intention import HopefulIntention
-from kb_agent.dungeon.navigation.ways import Cut, HopefulSearch, Way
-from kb_agent.dungeon.world import Briefing
+from kb_agent.dungeon.navigation.ways import Cut, HopefulSearch
 from kb_agent.planning import PartialPlan
 from kb_agent.wumpus.grid import named
 
 WORTH_A_FORECAST = 6  # steps that the plan's ways must grow by, at the standard price of thinking
 
 
-class HopefulExecutive(Adaptive):
-    """The leaves that make, check and follow a plan. Adventurer's tree puts them to work."""
+class Replanner:
+    """Keeps a follower supplied with a plan whose every walk still has a hopeful way."""
 
-    mind: HopefulSearch
-    intention: HopefulIntention | None
-
-    def __init__(self, briefing: Briefing) -> None:
-        super().__init__(briefing.map, briefing.rate, briefing.price, briefing.bounds)
-        self.knowledge = DungeonKnowledge(briefing.map, briefing.wumpuses)
-        self.mind = HopefulSearch(briefing, self.knowledge)
-        self.way: Way = ()  # the squares that it means to walk next
-        self.about: Square | None = None  # the square whose proof is behind `reason`
-        self.cause: tuple[str, Square | None] = "", None  # why the last plan was dropped
+    def __init__(
+        self, follower: PlanFollower[HopefulIntention], search: HopefulSearch, rate: float
+    ) -> None:
+        self.follower, self.search, self.knowledge = follower, search, search.knowledge
+        self.forecaster = Forecaster(follower, rate)
+        self.account = reasons.Account()
         self._remark = ""  # a reason that stands until the next new square
-        self._has_hope = True
-        self._footing: Square = (0, 0)
-
-    @property
-    def here(self) -> Square:
-        """It may have to turn back on a bridge or in a doorway, and plans from where it got on."""
-        return self._footing if self.is_crossing() else self.percept.square
-
-    def act(self, percept: Percept, observer: Observer | None = None) -> Action:
-        action = super().act(percept, observer)
-        self._footing = self.here
-        return action
-
-    def intend(self, plan: PartialPlan) -> HopefulIntention:
-        return HopefulIntention(plan, self.mind, self.here)
+        self._has_hope = True  # of the exit, with the barred squares left out
 
     def no_way_is_cut(self) -> bool:
         """Whether all that the plan goes to is still in the area where its links say it is."""
-        return not (self.intention and self.intention.cut)
+        return not (self.follower.intention and self.follower.intention.cut)
 
     def find_ways(self) -> None:
         """Search again for each walk that is no longer hopeful. If one has no way, links break."""
-        assert self.intention
-        for number, (start, place, goal) in enumerate(self.intention.walks(self.percept.square)):
-            old = self.mind.known_way(start, place)
+        assert self.follower.intention
+        walks = self.follower.intention.walks(self.follower.percept.square)
+        for number, (start, place, goal) in enumerate(walks):
+            old = self.search.known_way(start, place)
             try:
                 if number == 0:
-                    self._set_out(goal, self.mind.obstacle(old))
-                elif any(map(self.mind.is_deadly, old)):
-                    self.mind.path(start, place)
+                    self._set_out(goal, self.search.obstacle(old))
+                elif any(map(self.search.is_deadly, old)):
+                    self.search.path(start, place)
             except Cut as cut:
                 self._survey()
-                self.cause = reasons.crosses(goal, cut.square, self.knowledge), cut.square
+                self._blame(cut.square, goal)
                 return
 
     def weigh_a_detour(self) -> None:
         """Forecast, if bridges have moved or ways have grown enough to be worth the thought."""
-        has_grown = self.mind.delay > WORTH_A_FORECAST * self.mind.price
-        if not self.is_crossing() and (has_grown or not self.has_little_to_gain()):
-            super().weigh_a_detour()
-
-    def forecast(self) -> Route | None:
-        """Measuring a route may show that it is cut. Then the next best is measured."""
-        route = None
-        while self._has_hope:
-            try:
-                route = super().forecast()
-                break
-            except Cut as cut:
-                self._survey()
-                if self.intention and self.intention.cut:
-                    self.cause = reasons.crosses("the exit", cut.square, self.knowledge), cut.square
-        self.mind.delay = 0
-        return route
+        if self.follower.is_crossing():
+            return
+        has_grown = self.search.delay > WORTH_A_FORECAST * self.search.price
+        if has_grown or not self.forecaster.has_little_to_gain():
+            self.forecaster.weigh(self._forecast())
 
     def abandon_plan(self) -> None:
-        if self.intention:
-            if self.intention.cut:
-                self.drop_plan(self.cause[0])
-            else:
-                super().abandon_plan()
-                assert self.dropped
-                self.cause = reasons.quicker(self.dropped.links, self.reason), None
-            self._remark, self.about = self.cause
+        """Drop the plan, if there is one: a way is cut, or another is quicker."""
+        follower, account = self.follower, self.account
+        if not follower.intention:
+            return
+        if follower.intention.cut:
+            follower.drop_plan(account.cause[0])
+        else:
+            self.forecaster.drop_for_better()
+            assert follower.dropped
+            account.cause = reasons.quicker(follower.dropped.links, follower.reason), None
+        self._remark, account.about = account.cause
 
-    def make_plan(self) -> Status:
+    def find_plan(self) -> PartialPlan | None:
+        """A plan for the quickest hopeful route, built on what is left of the last plan."""
+        return self.forecaster.plan_along(self.forecaster.better or self._forecast())
+
+    def make_plan(self, find_plan: Callable[[], PartialPlan | None]) -> Status:
         """Plan or repair, unless the squares that are barred leave no hope of the exit."""
-        cause, remark = self.cause, self._remark
-        has_new_hazards = not self.knowledge.hazards.keys() <= self.mind.barred
-        if self.mind.reconsider(self.percept.square) or (self._has_hope and has_new_hazards):
+        follower = self.follower
+        cause, remark = self.account.cause, self._remark
+        has_new_hazards = not self.knowledge.hazards.keys() <= self.search.barred
+        if self.search.reconsider(follower.percept.square) or (self._has_hope and has_new_hazards):
             self._survey()
         while self._has_hope:
-            super().make_plan()
-            if not self.intention:
+            follower.adopt(find_plan())
+            if not follower.intention:
                 break
             self.find_ways()
-            self.cause = cause
+            self.account.cause = cause
             if self.no_way_is_cut():
-                if remark and self.dropped:
-                    route = reasons.new_route(self.dropped.intention, self.intention)
-                    self._remark, self.about = f"{remark}, {route}", cause[1]
-                    self.reason = self._remark
-                elif self.dropped:
-                    self.reason = "A barred square is now proven safe, so it plans again"
-                return Status.RUNNING if self.action == THINK else Status.SUCCESS
-            self.intention = None
+                self._explain_new_plan(follower.intention, remark)
+                return Status.RUNNING if follower.action == THINK else Status.SUCCESS
+            follower.intention = None  # cut before it began, so try again on the new survey
         self._remark = ""
-        return Status.RUNNING if self.action == THINK else Status.FAILURE
+        return Status.RUNNING if follower.action == THINK else Status.FAILURE
 
     def follow_plan(self) -> Status:
-        status = super().follow_plan()
-        kind, square = self.action
+        """Have the follower take its next action, and say what proof that rests on."""
+        follower = self.follower
+        status = follower.follow_plan()
+        kind, square = follower.action
         is_news = square is not None and square not in self.knowledge.visited
         if self._remark and kind in ("step", "think"):
-            self.reason = self._remark
+            follower.reason = self._remark
         elif kind == "step" and square and is_news:
-            self.reason += f": {named(square)} is proven safe"
-            self.about = square
+            follower.reason += f": {named(square)} is proven safe"
+            self.account.about = square
         else:
-            self.about = None
+            self.account.about = None
         if is_news or kind not in ("step", "think"):
             self._remark = ""
         return status
 
+    def _forecast(self) -> Route | None:
+        """Measuring a route may show that it is cut. Then the next best is measured."""
+        route = None
+        while self._has_hope:
+            try:
+                route = self.forecaster.forecast()
+                break
+            except Cut as cut:
+                self._survey()
+                if not self.no_way_is_cut():
+                    self._blame(cut.square, "the exit")
+        self.search.delay = 0
+        return route
+
     def _set_out(self, goal: str, obstacle: Square | None) -> None:
-        """Work out the next errand's actions, and say so if they avoid an obstacle."""
-        assert self.intention
-        self.intention.actions.clear()
-        self.intention.prepare(self.percept.square)
-        steps = (square for kind, square in self.intention.actions if kind == "step" and square)
-        self.way = (self.percept.square, *steps)
+        """Work out the actions up to the next waypoint, and say so if they avoid an obstacle."""
+        intention, here = self.follower.intention, self.follower.percept.square
+        assert intention
+        intention.actions.clear()
+        intention.prepare(here)
+        steps = (square for kind, square in intention.actions if kind == "step" and square)
+        self.account.way = (here, *steps)
         if obstacle:
-            remedy = reasons.way_around(self.way, obstacle, self.knowledge)
+            remedy = reasons.way_around(self.account.way, obstacle, self.knowledge)
             self._remark = f"{reasons.crosses(goal, obstacle, self.knowledge)}, {remedy}"
-            self.about = obstacle
+            self.account.about = obstacle
 
     def _survey(self) -> None:
         """Take the barred squares out of the planner's map, and see what that does to the plan."""
-        self.mind.survey(self.here)
-        self.chart, self._better = self.mind.chart, None
-        self._has_hope = self.chart.can_be_finished(self.here, self.percept.keys)
-        if self.intention:
-            self.intention.check_against_survey(self.here)
+        follower = self.follower
+        self.search.survey(follower.here)
+        self.forecaster.better = None
+        self._has_hope = self.search.places.can_be_finished(follower.here, follower.percept.keys)
+        if follower.intention:
+            follower.intention.check_against_survey(follower.here)
+
+    def _blame(self, square: Square, goal: str) -> None:
+        self.account.cause = reasons.crosses(goal, square, self.knowledge), square
+
+    def _explain_new_plan(self, new: HopefulIntention, remark: str) -> None:
+        follower = self.follower
+        if remark and follower.dropped:
+            route = reasons.new_route(follower.dropped.intention, new)
+            follower.reason = self._remark = f"{remark}, {route}"
+            self.account.about = self.account.cause[1]
+        elif follower.dropped:
+            follower.reason = "A barred square is now proven safe, so it plans again"

@@ -108,6 +108,11 @@ class World:
             return Outcome.EATEN
         return Outcome.ESCAPED if self._walking.finished else None
 
+    @property
+    def finished(self) -> bool:
+        """Whether the agent is out, or dead."""
+        return self.outcome is not None
+
     def step(self, action: Action) -> Percept:
         """Do an action, let the bridges move, and return what is then perceived."""
         now, victim = self.percept, None

@@ -40,7 +40,7 @@ def scripted(strategy, terrain, rate=0.01, price=0, **up):
     agent, turns = strategy(terrain, rate, price), []
     while not world.finished:
         action = agent.act(world.percept)
-        turns.append((world.percept, action.kind, agent.tally["failed_plans"]))
+        turns.append((world.percept, action.kind, agent.follower.counts["failed_plans"]))
         world.step(action)
         assert len(turns) < 500
     return agent, turns
@@ -72,19 +72,19 @@ def test_replan_goes_on_until_a_step_fails():
 def test_a_broken_link_is_noticed_at_once(strategy):
     agent, turns = scripted(strategy, TWO_BRIDGES, bridge1=range(1, 1000), bridge2={0})
     assert first_failure(turns).turn == 1
-    assert [str(link.literal) for link in agent.dropped.links] == ["(down bridge1)"]
+    assert [str(link.literal) for link in agent.follower.dropped.links] == ["(down bridge1)"]
 
 
 @every_strategy
 def test_a_bridge_underfoot_or_behind_breaks_nothing(strategy):
     agent, _ = scripted(STRATEGIES[strategy], ONE_BRIDGE, bridge1=range(3, 1000))
-    assert (agent.tally["plans"], agent.tally["failed_plans"]) == (1, 0)
+    assert (agent.follower.counts["plans"], agent.follower.counts["failed_plans"]) == (1, 0)
 
 
 def test_with_no_plan_replan_waits_for_a_change_and_no_longer():
     agent, turns = scripted(Executive, ONE_BRIDGE, price=1, bridge1=range(30))
     assert [kind for _, kind, _ in turns] == ["think", *["wait"] * 29, "think", *["step"] * 6]
-    assert agent.tally["fruitless_calls"] == 1
+    assert agent.follower.counts["fruitless_calls"] == 1
 
 
 def test_repair_searches_less_than_planning_afresh():
@@ -92,8 +92,8 @@ def test_repair_searches_less_than_planning_afresh():
         script = {"bridge2": range(5, 1000), "bridge6": range(5)}
         first, _ = scripted(strategy, Map.load("fortress"), bridge6=LONG)
         both, _ = scripted(strategy, Map.load("fortress"), **script)
-        assert both.tally["plans"] == 2
-        return both.mind.partial_plans - first.mind.partial_plans
+        assert both.follower.counts["plans"] == 2
+        return both.search.partial_plans - first.search.partial_plans
 
     assert second_search(Repair) < second_search(Monitor)
 
@@ -108,7 +108,7 @@ def test_adaptive_waits_for_a_quick_bridge_and_goes_round_a_slow_one(terrain):
 def test_adaptive_keeps_its_plan_when_thinking_costs_more_than_the_wait():
     def plans(price):
         script = {"bridge1": range(price + 2, 60)}
-        return scripted(Adaptive, TWO_BRIDGES, 0.02, price, **script)[0].tally["plans"]
+        return scripted(Adaptive, TWO_BRIDGES, 0.02, price, **script)[0].follower.counts["plans"]
 
     assert (plans(1), plans(30)) == (2, 1)
 
@@ -170,7 +170,7 @@ def test_a_bridge_that_is_up_for_now_is_no_such_verdict(strategy):
 def test_nor_is_one_that_rises_when_the_key_is_in_hand_and_its_square_out_of_reach():
     agent, turns = scripted(Monitor, Map.from_text("a1A..=>"), bridge1=range(6, 20))
     assert first_failure(turns).square == (4, 1)
-    assert agent.tally["fruitless_calls"] == 1
+    assert agent.follower.counts["fruitless_calls"] == 1
     assert "give up" not in [kind for _, kind, _ in turns]
 
 
@@ -190,7 +190,7 @@ def test_a_bound_that_runs_out_is_named(bounds, words):
 
 
 def test_adaptive_does_without_a_forecast_that_is_too_large(monkeypatch):
-    monkeypatch.setattr("kb_agent.bridges.adaptive.FORECAST_NODES", 3)
+    monkeypatch.setattr("kb_agent.bridges.forecast.FORECAST_NODES", 3)
     assert play("marsh-slow-west", seed=2).reached_exit
 
 
@@ -223,7 +223,7 @@ def test_a_damaged_trace_is_refused(damage):
 @every_strategy
 def test_a_condition_changes_nothing(strategy):
     def state(agent):
-        parts = agent, agent.mind, agent.intention
+        parts = agent, agent.follower, agent.search, agent.intention, vars(agent).get("forecaster")
         return [
             {k: copy(v) if type(v) in MUTABLE else v for k, v in vars(p).items()}
             for p in parts
@@ -265,25 +265,6 @@ def test_a_doubt_may_ask_or_drop_the_plan_itself():
     assert asking._replace(strategy="Dropping") == dropping
 
 
-@pytest.mark.parametrize(
-    ("strategy", "method"),
-    [(Executive, "step_is_possible"), (Monitor, "links_hold"), (Adaptive, "has_no_quicker_way")],
-)
-def test_a_released_condition_still_drops_the_plan_and_can_be_overridden(strategy, method):
-    dropped = []
-
-    def spy(self):
-        kept = getattr(strategy, method)(self)
-        dropped.append(self.intention is None)
-        assert kept != dropped[-1]
-        return kept
-
-    theirs = type("Theirs", (strategy,), {method: spy, "name": strategy.name})
-    run = play("marsh-medium-east", theirs, seed=1)
-    assert run == play("marsh-medium-east", strategy, seed=1)
-    assert sum(dropped) == run.failed_plans > 0
-
-
 @every_strategy
 @pytest.mark.parametrize("rate", [1, 0.999, 0.7])
 def test_bridges_that_hardly_stay_still_are_crossed(strategy, rate):
@@ -303,9 +284,10 @@ def test_ucpop_as_published_runs_all_27_scenarios(seeds, monkeypatch):
 @every_strategy
 def test_with_ucpop_every_plan_is_valid_and_it_escapes_if_anyone_could(strategy):
     class Watched(STRATEGIES[strategy]):
-        def intend(self, plan):
-            assert validate(plan.problem, plan.linearization()) is None
-            return super().intend(plan)
+        def find_plan(self):
+            plan = super().find_plan()
+            assert not plan or validate(plan.problem, plan.linearization()) is None
+            return plan
 
     for seed, terrain in enumerate([*random_maps(40), Map.load("marsh")]):
         run = play(Scenario(terrain, 0.05), Watched, seed, price=seed % 2, search="textbook")
@@ -316,11 +298,10 @@ def test_with_ucpop_every_plan_is_valid_and_it_escapes_if_anyone_could(strategy)
 def test_ucpop_watches_a_bridge_that_it_must_come_back_over():
     terrain = Map.from_text("a.=.1A>")
     world = World(terrain, (5, 1), Script(terrain, bridge1=range(3, 9)))
-    agent = Monitor(terrain, 0.1, price=0)
-    agent.mind.planner = "textbook"
-    while not agent.dropped:
+    agent = Monitor(terrain, 0.1, price=0, planner="textbook")
+    while not agent.follower.dropped:
         world.step(agent.act(world.percept))
-    assert [str(link.literal) for link in agent.dropped.links] == ["(down bridge1)"]
+    assert [str(link.literal) for link in agent.follower.dropped.links] == ["(down bridge1)"]
     assert agent.percept.square == (2, 1)
 
 

@@ -89,7 +89,7 @@ def test_a_broken_plan_is_repaired_and_every_plan_is_valid():
 
     class Watched(Adventurer):
         def find_plan(self):
-            starts.append(self.remnant())
+            starts.append(self.follower.remnant())
             plans.append(super().find_plan())
             return plans[-1]
 

@@ -5,5 +5,4 @@
 - metered_search.py calls the planner and the path search, and charges for both.
 - execution.py turns a plan's steps into actions.
 - dijkstra.py finds the quickest route from place to place.
-- released.py keeps the first release's conditions working.
 """

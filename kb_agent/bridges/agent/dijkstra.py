@@ -40,7 +40,7 @@ class Route(NamedTuple):
 
 
 def quickest_route(
-    chart: Places, start: Position, distance: Distance, entry: Entry, node_limit: int
+    places: Places, start: Position, distance: Distance, entry: Entry, node_limit: int
 ) -> Route:
     """The route that reaches the exit soonest, with time counted from now.
 
@@ -52,11 +52,11 @@ def quickest_route(
     expanded = 0
     while frontier and len(best) <= node_limit:
         time, _, position, legs = heapq.heappop(frontier)
-        if position.square == chart.map.exit:
+        if position.square == places.map.exit:
             return Route(time, legs, expanded)
         if time == best[position]:
             expanded += 1
-            for later, reached, leg in _next_legs(chart, position, time, distance, entry):
+            for later, reached, leg in _next_legs(places, position, time, distance, entry):
                 if reached not in best or later < best[reached]:
                     best[reached] = later
                     heapq.heappush(frontier, (later, next(tie), reached, (*legs, leg)))
@@ -64,16 +64,16 @@ def quickest_route(
 
 
 def _next_legs(
-    chart: Places, position: Position, time: float, distance: Distance, entry: Entry
+    places: Places, position: Position, time: float, distance: Distance, entry: Entry
 ) -> Iterator[tuple[float, Position, Leg]]:
     square, keys, opened = position
-    for place in chart.in_reach[square]:
-        arrival, key = time + distance(square, place), chart.map.keys.get(place)
-        if place == chart.map.exit:
+    for place in places.in_reach[square]:
+        arrival, key = time + distance(square, place), places.map.keys.get(place)
+        if place == places.map.exit:
             yield arrival, Position(place, keys, opened), Leg(place)
-        if key in chart.map.locks and key not in keys:
+        if key in places.map.locks and key not in keys:
             yield arrival + 1, Position(place, keys | {key}, opened), Leg(place, key)
-        for way in chart.crossings[place]:
+        for way in places.crossings[place]:
             gate, beyond = way.gate, Position(way.end, keys, opened)
             if gate.key is None:
                 yield entry(gate.name, arrival) + way.steps, beyond, Leg(place, None, way)

@@ -30,30 +30,30 @@ def changing_facts(area: str, percept: Percept) -> Facts:
 
 
 @lru_cache(maxsize=8)
-def landmarks(chart: Places) -> Facts:
+def landmarks(places: Places) -> Facts:
     """Where the keys, the locks and the exit are."""
-    terrain, areas = chart.map, chart.areas
+    terrain, areas = places.map, places.areas
     facts: list[Atom] = [("way-out", "exit", areas[terrain.exit])]
-    facts += [("lies", key, chart.names[at], areas[at]) for at, key in terrain.keys.items()]
+    facts += [("lies", key, places.names[at], areas[at]) for at, key in terrain.keys.items()]
     for door in terrain.doors:
-        key, sides = str(door.key), chart.sides[door]
-        facts += [("unlocks", key, door.name, chart.names[at], areas[at]) for at in sides]
+        key, sides = str(door.key), places.sides[door]
+        facts += [("unlocks", key, door.name, places.names[at], areas[at]) for at in sides]
     return frozenset(facts)
 
 
 @lru_cache(maxsize=8)
-def all_ways(chart: Places) -> Facts:
+def all_ways(places: Places) -> Facts:
     """Every way from one area to another."""
-    areas = chart.areas
-    gates = [crossing_fact(chart, way) for each in chart.crossings.values() for way in each]
-    walks = [(areas[a], areas[b]) for a in chart.names for b in chart.in_reach[a]]
+    areas = places.areas
+    gates = [crossing_fact(places, way) for each in places.crossings.values() for way in each]
+    walks = [(areas[a], areas[b]) for a in places.names for b in places.in_reach[a]]
     return frozenset([*gates, *(("adjoins", a, b) for a, b in walks if a != b)])
 
 
-def crossing_fact(chart: Places, way: Crossing, after_key: str | None = None) -> Atom:
+def crossing_fact(places: Places, way: Crossing, after_key: str | None = None) -> Atom:
     """The fact that offers the planner a crossing: of a bridge, perhaps only after a key."""
     ends = way.start, way.end
-    terms = way.gate.name, *(chart.names[at] for at in ends), *(chart.areas[at] for at in ends)
+    terms = way.gate.name, *(places.names[at] for at in ends), *(places.areas[at] for at in ends)
     if way.gate.key:
         return "leads", *terms
     return ("spans-later", *terms, after_key) if after_key else ("spans", *terms)
@@ -75,12 +75,12 @@ def _bare_problem(search: str, objects: Objects) -> Problem:
 
 
 @lru_cache(maxsize=8)
-def objects_of(chart: Places) -> Objects:
+def objects_of(places: Places) -> Objects:
     """The names of each type."""
-    terrain = chart.map
+    terrain = places.map
     objects = {
-        "area": chart.area_names,
-        "place": list(chart.squares),
+        "area": places.area_names,
+        "place": list(places.squares),
         "key": sorted({*terrain.keys.values(), *terrain.locks}),
         "door": [door.name for door in terrain.doors],
         "bridge": [bridge.name for bridge in terrain.bridges],

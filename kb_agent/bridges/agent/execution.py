@@ -11,8 +11,8 @@ from kb_agent.bridges.world import PICK_UP, Action, Percept
 from kb_agent.planning import FINISH, START, Link, PartialPlan, Step
 
 
-class Errand(NamedTuple):
-    """A step of a plan, in the map's terms."""
+class Waypoint(NamedTuple):
+    """A step of a plan, with the place on the map where it is done."""
 
     step: Step
     place: Square | None  # where it is done; a `move` is merely part of the walk to the next
@@ -39,24 +39,24 @@ class Intention:
 
     watched: tuple[str, ...] = ("in", "has", "opened", "down")  # the other facts cannot change
 
-    def __init__(self, plan: PartialPlan, mind: MeteredSearch, square: Square) -> None:
-        self.plan, self.mind = plan, mind
-        self.errands = _nearest_first(plan, mind.chart, square)
-        if mind.planner == "textbook":
-            self.errands = _with_ways_back(self.errands, mind.chart, square)
+    def __init__(self, plan: PartialPlan, search: MeteredSearch, square: Square) -> None:
+        self.plan, self.search = plan, search
+        self.waypoints = _nearest_first(plan, search.places, square)
+        if search.planner == "textbook":
+            self.waypoints = _with_ways_back(self.waypoints, search.places, square)
         self.done = 0
-        self.area = mind.chart.areas[square]  # as the plan has it, which a `move` runs ahead of
-        self.actions: deque[Action] = deque()  # what is left of the present errand
+        self.area = search.places.areas[square]  # as the plan has it, which a `move` runs ahead of
+        self.actions: deque[Action] = deque()  # those left before the next waypoint is passed
 
     @property
-    def ahead(self) -> list[Errand]:
-        """The errands that are not yet done."""
-        return self.errands[self.done :]
+    def ahead(self) -> list[Waypoint]:
+        """The plan's steps that are not yet done, in order."""
+        return self.waypoints[self.done :]
 
     def done_ids(self) -> set[int]:
         """The plan's steps that are done."""
-        begun = {errand.step.id for errand in self.errands[: self.done]}
-        return begun - {errand.step.id for errand in self.ahead}  # a way back is the same step
+        begun = {waypoint.step.id for waypoint in self.waypoints[: self.done]}
+        return begun - {waypoint.step.id for waypoint in self.ahead}  # a way back is the same step
 
     def broken_links(self, percept: Percept) -> list[Link]:
         """The causal links that should hold now, but do not."""
@@ -65,26 +65,26 @@ class Intention:
 
     def barred_by(self, percept: Percept) -> str | None:
         """The bridge at whose head the agent stands, if that is next and it is up."""
-        errand = self._present()
-        barred = percept.square == errand.place and errand.bridge not in percept.down
-        return errand.bridge if barred else None
+        waypoint = self._present()
+        barred = percept.square == waypoint.place and waypoint.bridge not in percept.down
+        return waypoint.bridge if barred else None
 
     def prepare(self, square: Square) -> None:
-        """Have the path search work out the present errand's actions, if it has not yet."""
+        """Have the path search work out the next waypoint's actions, if it has not yet."""
         while not self.actions:
-            step, place, crossing = self.errands[self.done]
+            step, place, crossing = self.waypoints[self.done]
             if place is None:
-                self._finish_errand()
+                self._finish_waypoint()
                 continue
             on_gate = crossing and square in crossing.gate.squares
-            path = (square,) if on_gate else self.mind.path(square, place)
+            path = (square,) if on_gate else self.search.path(square, place)
             if crossing:
-                path += self.mind.path_over(crossing.gate.squares, path[-1], crossing.end)[1:]
+                path += self.search.path_over(crossing.gate.squares, path[-1], crossing.end)[1:]
             self.actions.extend(Action("step", each) for each in path[1:])
             if step.name == "pick-up":
                 self.actions.append(PICK_UP)
             elif step.name == "open":
-                door = next(gate for gate in self.mind.chart.sides if gate.name == step.args[0])
+                door = next(gate for gate in self.search.places.sides if gate.name == step.args[0])
                 handle = min(door.squares, key=lambda each: manhattan(each, place))
                 self.actions.append(Action("open", handle))
 
@@ -92,59 +92,59 @@ class Intention:
         """The next of the prepared actions."""
         action = self.actions.popleft()
         if not self.actions:
-            self._finish_errand()
+            self._finish_waypoint()
         return action
 
-    def _present(self) -> Errand:
-        return next(errand for errand in self.ahead if errand.place)
+    def _present(self) -> Waypoint:
+        return next(waypoint for waypoint in self.ahead if waypoint.place)
 
-    def _finish_errand(self) -> None:
-        for effect in self.errands[self.done].step.effects:
+    def _finish_waypoint(self) -> None:
+        for effect in self.waypoints[self.done].step.effects:
             if effect.literal.positive and effect.literal.atom[0] == "in":
                 self.area = effect.literal.atom[1]
         self.done += 1
 
 
-def _nearest_first(plan: PartialPlan, chart: Places, square: Square) -> list[Errand]:
+def _nearest_first(plan: PartialPlan, places: Places, square: Square) -> list[Waypoint]:
     """One order of the plan's steps: wherever it leaves a choice, the nearest comes next."""
-    errands, done = [], 1 << START
+    waypoints, done = [], 1 << START
     while (ready := plan.orderings.ready(done)) != [FINISH]:
-        choices = [_errand(plan.steps[each], chart) for each in ready]
-        errand = min(choices, key=lambda choice: manhattan(square, choice.place or square))
-        errands.append(errand)
-        done |= 1 << errand.step.id
-        square = errand.crossing.end if errand.crossing else errand.place or square
-    return errands
+        choices = [_waypoint(plan.steps[each], places) for each in ready]
+        waypoint = min(choices, key=lambda choice: manhattan(square, choice.place or square))
+        waypoints.append(waypoint)
+        done |= 1 << waypoint.step.id
+        square = waypoint.crossing.end if waypoint.crossing else waypoint.place or square
+    return waypoints
 
 
-def _with_ways_back(errands: list[Errand], chart: Places, square: Square) -> list[Errand]:
+def _with_ways_back(waypoints: list[Waypoint], places: Places, square: Square) -> list[Waypoint]:
     """A plan of reach.pddl has one way into each area. Go in and out by those, between the jobs."""
-    jobs = [each for each in errands if each.place and not each.crossing]
-    into = {each.step.args[-1]: each for each in errands if each not in jobs}
+    jobs = [each for each in waypoints if each.place and not each.crossing]
+    into = {each.step.args[-1]: each for each in waypoints if each not in jobs}
 
-    def ways_to(area: str) -> list[Errand]:
+    def ways_to(area: str) -> list[Waypoint]:
         return [*ways_to(into[area].step.args[-2]), into[area]] if area in into else []
 
-    route: list[Errand] = []
-    came_by: list[Errand] = []
+    route: list[Waypoint] = []
+    came_by: list[Waypoint] = []
     for job in jobs:
-        needed = ways_to(chart.areas[job.place or square])
+        needed = ways_to(places.areas[job.place or square])
         for step, _, way in reversed([each for each in came_by if each not in needed]):
             if way:
-                route.append(Errand(step, way.end, way._replace(start=way.end, end=way.start)))
+                route.append(Waypoint(step, way.end, way._replace(start=way.end, end=way.start)))
         route += [*(each for each in needed if each not in came_by), job]
         came_by = needed
-    return [*(Errand(each.step, None) for each in errands if each not in route), *route]
+    return [*(Waypoint(each.step, None) for each in waypoints if each not in route), *route]
 
 
-def _errand(step: Step, chart: Places) -> Errand:
+def _waypoint(step: Step, places: Places) -> Waypoint:
     if step.name == "move":
-        return Errand(step, None)
+        return Waypoint(step, None)
     if step.name == "leave":
-        return Errand(step, chart.map.exit)
-    place = chart.squares[step.args[1]]
+        return Waypoint(step, places.map.exit)
+    place = places.squares[step.args[1]]
     if step.name in ("pick-up", "open"):
-        return Errand(step, place)
-    wanted = step.args[0], chart.squares[step.args[2]]
-    way = next(way for way in chart.crossings[place] if (way.gate.name, way.end) == wanted)
-    return Errand(step, place, way)
+        return Waypoint(step, place)
+    wanted = step.args[0], places.squares[step.args[2]]
+    way = next(way for way in places.crossings[place] if (way.gate.name, way.end) == wanted)
+    return Waypoint(step, place, way)

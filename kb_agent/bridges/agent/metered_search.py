@@ -54,14 +54,20 @@ def check_search(search: str) -> None:
 
 
 class MeteredSearch:
-    """Searches, and the bill for them. `price` multiplies the standard charges; 0 is free."""
+    """Searches, and the bill for them. `price` multiplies the standard charges; 0 is free.
 
-    def __init__(self, chart: Places, price: float, bounds: Bounds) -> None:
+    `planner` is the search that makes plans: "tuned", or "textbook" for UCPOP.
+    """
+
+    def __init__(
+        self, places: Places, price: float, bounds: Bounds, planner: str = "tuned"
+    ) -> None:
         check_price(price)
-        self.chart, self.price, self.bounds = chart, price, bounds
+        check_search(planner)
+        self.places, self.price, self.bounds = places, price, bounds
         self.partial_plans = self.path_nodes = 0  # expanded so far
         self.turns_paid = 0
-        self.planner = "tuned"  # which of its searches
+        self.planner = planner
         self._bill = 0  # in path nodes
         self._paths: dict[tuple[Square, Square], tuple[Square, ...]] = {}
 
@@ -77,11 +83,11 @@ class MeteredSearch:
 
     def plan(self, now: Facts, ways: Facts, start: PartialPlan | None = None) -> PartialPlan | None:
         """A plan for getting out by some `ways`, built on `start` if given; or else None."""
-        facts = now | ways | landmarks(self.chart)
+        facts = now | ways | landmarks(self.places)
         if self.planner == "textbook":
-            facts, nodes = reach_facts(self.chart, facts)
+            facts, nodes = reach_facts(self.places, facts)
             self.charge_path_nodes(nodes)
-        question = _Question(self.planner, objects_of(self.chart), facts)
+        question = _Question(self.planner, objects_of(self.places), facts)
         if start and _is_plainly_hopeless(question):
             answer = Answer("no plan", None, 0)
         else:
@@ -95,7 +101,7 @@ class MeteredSearch:
     def path(self, start: Square, end: Square) -> tuple[Square, ...]:
         """The squares of a shortest walk over ground, both ends included. It is remembered."""
         if (start, end) not in self._paths:
-            result = _find_path(self.chart.map.ground, start, end, self.bounds)
+            result = _find_path(self.places.map.ground, start, end, self.bounds)
             self.charge_path_nodes(result.expanded)
             self._paths[start, end], self._paths[end, start] = result.path, result.path[::-1]
         return self._paths[start, end] or self.out_of_bounds(f"from {start} to {end}")

@@ -8,7 +8,7 @@ from kb_agent.bridges.agent.places import Places
 WAYS = "spans", "leads", "adjoins"  # each such fact ends with the two areas that it joins
 
 
-def reach_facts(chart: Places, facts: Facts) -> tuple[Facts, int]:
+def reach_facts(places: Places, facts: Facts) -> tuple[Facts, int]:
     """The facts for reach.pddl, from those for domain.pddl, and the nodes that they took to find.
 
     A breadth-first search over the areas keeps only the first way that it finds to each.
@@ -16,7 +16,7 @@ def reach_facts(chart: Places, facts: Facts) -> tuple[Facts, int]:
     ordered = sorted(map(whenever, facts))
     areas = [fact[1] for fact in ordered if fact[0] == "in"]
     keys = {fact[1] for fact in ordered if fact[0] == "has"}
-    locks = {door.name: str(door.key) for door in chart.map.doors}
+    locks = {door.name: str(door.key) for door in places.map.doors}
     kept = {fact for fact in facts if fact[0] in ("has", "opened", "down", "way-out")}
     kept.add(("reached", areas[0]))
 

@@ -13,13 +13,13 @@ NODE_LIMIT = 100_000  # each key may double the number of positions
 
 def clairvoyant_turns(terrain: Map, start: Square, schedule: Schedule) -> int | None:
     """None if the map cannot be finished, or has too many keys for the bound to be worked out."""
-    chart = places_of(terrain)
-    if not chart.can_be_finished(start):
+    places = places_of(terrain)
+    if not places.can_be_finished(start):
         return None
     route = quickest_route(
-        chart,
+        places,
         Position(start),
-        lambda square, place: _distances(chart)[place][square],
+        lambda square, place: _distances(places)[place][square],
         lambda bridge, turn: schedule.next_down(bridge, int(turn)),
         NODE_LIMIT,
     )
@@ -27,6 +27,6 @@ def clairvoyant_turns(terrain: Map, start: Square, schedule: Schedule) -> int | 
 
 
 @lru_cache(maxsize=4)
-def _distances(chart: Places) -> dict[Square, dict[Square, int]]:
+def _distances(places: Places) -> dict[Square, dict[Square, int]]:
     """From each place to each square of its ground."""
-    return {place: flood(place, chart.map.ground.__contains__) for place in chart.names}
+    return {place: flood(place, places.map.ground.__contains__) for place in places.names}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from kb_agent.behavior import Behavior, Condition
-from kb_agent.bridges import Executive, Scenario, Schedule, World, adaptive, monitoring
+from kb_agent.bridges import Executive, Scenario, Schedule, World, adaptive, forecast, monitoring
 from kb_agent.checks import Exam, check
 
 SCENARIOS = "meadow-fast-east", "marsh-fast-west", "marsh-medium-east"
@@ -17,7 +17,7 @@ class _NearSighted(Executive):
         return all(bridge in self.percept.down for bridge in _bridges_ahead(self)[:1])
 
 
-LIBRARY = monitoring, adaptive, _NearSighted
+LIBRARY = monitoring, adaptive, forecast, _NearSighted
 
 
 @check
@@ -51,21 +51,23 @@ def _compare(exam: Exam, strategy: Any, name: str, seed: int, asks_only: bool) -
         )
         action = right.act(now)  # first, so that the planner's answer is remembered for theirs
         if asks_only and (plan := theirs.intention):
-            theirs.percept = now
+            theirs.follower.begin_turn(now)
             exam.call(doing, lambda: [doubt.tick() for doubt in theirs.doubts()], forbid=LIBRARY)
             if theirs.intention is not plan:
                 exam.fail(f"{doing} dropped its plan in a Condition", "only answer: a Task acts.")
         got = exam.call(doing, theirs.act, now, seconds=3, forbid=LIBRARY)
-        if extra := theirs.tally["failed_plans"] - right.tally["failed_plans"]:
+        if extra := theirs.follower.counts["failed_plans"] - right.follower.counts["failed_plans"]:
             did, due = ("dropped", "kept") if extra > 0 else ("kept", "dropped")
             hint = "only the next bridge matters." if extra > 0 and {*ahead} & {*up} else ""
             if extra < 0 and steps and not steps[0].bridge:
                 hint = "the next step crosses no bridge here: the next bridge is further on."
             exam.fail(f"{doing} {did} its plan, but should have {due} it", hint)
-        exam.expect(doing, (got, theirs.tally["plans"]), (action, right.tally["plans"]))
+        exam.expect(
+            doing, (got, theirs.follower.counts["plans"]), (action, right.follower.counts["plans"])
+        )
         world.step(action)
 
 
 def _bridges_ahead(agent: Executive) -> list[str]:
-    errands = agent.intention.ahead if agent.intention else []
-    return [errand.bridge for errand in errands if errand.bridge]
+    steps = agent.intention.ahead if agent.intention else []
+    return [step.bridge for step in steps if step.bridge]

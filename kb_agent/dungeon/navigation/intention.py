@@ -20,16 +20,16 @@ class HopefulIntention(Intention):
 
     def walks(self, square: Square) -> Iterator[tuple[Square, Square, str]]:
         """Each walk that is still to be made: its start, its end, and what it is to, in words."""
-        for errand in self.ahead:
-            if errand.place:
-                yield square, errand.place, destination(errand)
-                square = errand.crossing.end if errand.crossing else errand.place
+        for waypoint in self.ahead:
+            if waypoint.place:
+                yield square, waypoint.place, destination(waypoint)
+                square = waypoint.crossing.end if waypoint.crossing else waypoint.place
 
     def check_against_survey(self, here: Square) -> None:
         """Find the links that the search's latest survey breaks."""
-        chart = self.mind.chart
-        facts = {*landmarks(chart), *all_ways(chart)}
-        facts |= {("in", chart.areas[place]) for place in (here, *chart.in_reach[here])}
+        places = self.search.places
+        facts = {*landmarks(places), *all_ways(places)}
+        facts |= {("in", places.areas[place]) for place in (here, *places.in_reach[here])}
         past = {START, *self.done_ids()}
         self.cut = tuple(
             link

@@ -1,18 +1,29 @@
 """The agent's decisions, in words."""
 
-from kb_agent.bridges.agent.execution import Errand, Intention
+from dataclasses import dataclass
+
+from kb_agent.bridges.agent.execution import Intention, Waypoint
 from kb_agent.bridges.grid import Square
 from kb_agent.dungeon.knowledge import DungeonKnowledge
 from kb_agent.planning import Link
 from kb_agent.wumpus.grid import named
 
 
-def destination(errand: Errand) -> str:
+@dataclass
+class Account:
+    """What the playback shows beside the agent's reason."""
+
+    way: tuple[Square, ...] = ()  # the squares that it means to walk next
+    about: Square | None = None  # the square whose proof is behind the reason
+    cause: tuple[str, Square | None] = "", None  # why the last plan was dropped
+
+
+def destination(waypoint: Waypoint) -> str:
     """Such as "key b", "bridge 2" or "door A"."""
-    kind, thing = errand.step.name, errand.step.args[0]
+    kind, thing = waypoint.step.name, waypoint.step.args[0]
     if kind in ("leave", "pick-up"):
         return "the exit" if kind == "leave" else f"key {thing}"
-    return thing.replace("bridge", "bridge ") if errand.bridge else f"door {thing[5].upper()}"
+    return thing.replace("bridge", "bridge ") if waypoint.bridge else f"door {thing[5].upper()}"
 
 
 def crosses(goal: str, square: Square, knowledge: DungeonKnowledge) -> str:
@@ -40,15 +51,15 @@ def quicker(broken: list[Link], saving: str) -> str:
 
 def new_route(old: Intention, new: Intention) -> str:
     """The first gate of a new plan that the old one would not have gone by next."""
-    planned = [errand.crossing for errand in old.ahead if errand.crossing]
-    gates = [errand for errand in new.ahead if errand.crossing]
-    fresh = [errand for errand in gates if errand.crossing not in planned]
+    planned = [waypoint.crossing for waypoint in old.ahead if waypoint.crossing]
+    gates = [waypoint for waypoint in new.ahead if waypoint.crossing]
+    fresh = [waypoint for waypoint in gates if waypoint.crossing not in planned]
     if not fresh:
         return "so the plan does without it"
-    ahead = [errand for errand in fresh if errand.crossing not in _ways_back(old)] or fresh
+    ahead = [waypoint for waypoint in fresh if waypoint.crossing not in _ways_back(old)] or fresh
     return f"so the plan goes by {destination(ahead[0])}"
 
 
 def _ways_back(old: Intention) -> list[object]:
-    done = [errand.crossing for errand in old.errands[: old.done] if errand.crossing]
+    done = [waypoint.crossing for waypoint in old.waypoints[: old.done] if waypoint.crossing]
     return [way._replace(start=way.end, end=way.start) for way in done]

@@ -18,7 +18,7 @@ from kb_agent.dungeon.world import Briefing
 from kb_agent.planning import sma_star
 
 Way = tuple[Square, ...]
-DOUBT = 1  # the turns that an undecided square is reckoned to cost, besides the step onto it
+UNDECIDED_COST = 1  # the turns that such a square is reckoned to cost, besides the step onto it
 SHORT_LIST = 24
 
 
@@ -29,7 +29,7 @@ class Cut(Exception):
         self.square = square
 
 
-class Reviews:
+class Throttle:
     """When to ask again about a whole list of undecided squares, which seldom changes.
 
     A short list is asked about after every new square. A long one waits for about as many new
@@ -47,7 +47,7 @@ class Reviews:
 
 
 class HopefulSearch(MeteredSearch):
-    """The executive's searches and their bill, over what is left of the floor plan."""
+    """The dynamic world's searches and their bill, over what is left of the floor plan."""
 
     def __init__(self, briefing: Briefing, knowledge: DungeonKnowledge) -> None:
         self.floor_plan, self.knowledge = places_of(briefing.map), knowledge
@@ -55,19 +55,19 @@ class HopefulSearch(MeteredSearch):
         self.barred: set[Square] = set()  # proven hazards, and squares that no way could settle
         self.delay = 0  # the steps that ways have grown by, since this was last set to 0
         self._latest: dict[Square, Way] = {}  # by where it ends
-        self._reviews = Reviews(knowledge)
+        self._throttle = Throttle(knowledge)
 
     def survey(self, here: Square) -> None:
         """Cut the floor plan into areas again, leaving out the barred squares."""
         self.barred.update(self.knowledge.hazards)
-        self.chart = Survey(self.floor_plan, self.barred, self.chart, here)
+        self.places = Survey(self.floor_plan, self.barred, self.places, here)
 
     def reconsider(self, here: Square) -> bool:
         """Unbar the squares that are now proven safe, and say whether there were any."""
         knowledge = self.knowledge
-        doubts = self.barred - knowledge.hazards.keys()
-        near = [at for at in doubts if at in knowledge.visited or at in beside(here)]
-        asked = doubts if self._reviews.is_due(len(doubts)) else near
+        undecided = self.barred - knowledge.hazards.keys()
+        near = [at for at in undecided if at in knowledge.visited or at in beside(here)]
+        asked = undecided if self._throttle.is_due(len(undecided)) else near
         cleared = set(filter(knowledge.is_safe, sorted(asked)))
         self.barred -= cleared
         return bool(cleared)
@@ -118,8 +118,8 @@ class HopefulSearch(MeteredSearch):
         return not knowledge.hazard(near) and square not in knowledge.visited
 
     def _hopeful_way(self, start: Square, end: Square, blame: Square | None) -> Way:
-        knowledge, ground = self.knowledge, self.chart.map.ground
-        underfoot = gate.squares if (gate := self.chart.map.gates.get(start)) else ()
+        knowledge, ground = self.knowledge, self.places.map.ground
+        underfoot = gate.squares if (gate := self.places.map.gates.get(start)) else ()
         refused: dict[Square, None] = {}
         entered = set()
 
@@ -131,7 +131,7 @@ class HopefulSearch(MeteredSearch):
                 if not self.allows(square, near):
                     refused[near] = None
                 elif near in knowledge.frontier and not knowledge.is_safe(near):
-                    yield near, 1 + DOUBT
+                    yield near, 1 + UNDECIDED_COST
                 else:
                     yield near, 1
 

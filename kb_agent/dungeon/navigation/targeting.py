@@ -1,11 +1,11 @@
 """Which square is most worth an arrow."""
 
 from kb_agent.bridges.grid import Square, beside, manhattan
-from kb_agent.dungeon.navigation.ways import HopefulSearch, Reviews
+from kb_agent.dungeon.navigation.ways import HopefulSearch, Throttle
 from kb_agent.dungeon.world import Percept
 
 
-class Marksman:
+class Targeting:
     """Of the squares that only a Wumpus bars, aims at the one with most to hope for behind it."""
 
     def __init__(self, search: HopefulSearch) -> None:
@@ -13,14 +13,14 @@ class Marksman:
         self.opens_the_way = False  # whether the exit could be hoped for, after that shot
         self._search, self._map = search, search.floor_plan.map
         self._choices: list[Square] = []
-        self._reviews = Reviews(search.knowledge)
+        self._throttle = Throttle(search.knowledge)
 
     def aim(self, now: Percept, urgent: bool = False) -> None:
-        """Choose the target, unless the choices are as they were, or not yet due for review."""
+        """Choose the target, unless the choices are as they were, or too many to go over yet."""
         knowledge = self._search.knowledge
         suspects = [at for at in knowledge.count.suspects if at in knowledge.frontier]
         is_stale = self.target and not knowledge.only_a_wumpus_bars(self.target)
-        if not (self._reviews.is_due(len(suspects)) or urgent or is_stale):
+        if not (self._throttle.is_due(len(suspects)) or urgent or is_stale):
             return
         choices = list(filter(knowledge.only_a_wumpus_bars, suspects)) if now.arrows else []
         if choices == self._choices:
