@@ -20,7 +20,15 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from kb_agent.checks.guards import Printout, Spy, replaced, traced, within
 from kb_agent.checks.integrity import honest
-from kb_agent.checks.wording import NO_RETURN, CheckFailed, OutOfTime, describe, show
+from kb_agent.checks.wording import (
+    NO_RETURN,
+    CheckFailed,
+    Delegated,
+    NotWritten,
+    OutOfTime,
+    describe,
+    show,
+)
 from kb_agent.drawing import Drawing
 
 T = TypeVar("T")
@@ -70,14 +78,15 @@ class Exam:
             return answer
         except CheckFailed:
             raise
+        except NotImplementedError as error:
+            raise NotWritten(f"{doing} {describe(error)}") from None
         except MISHAPS as error:
-            unwritten = isinstance(error, NotImplementedError)
-            self.fail(f"{doing} {describe(error)}", "" if unwritten else hint)
+            self.fail(f"{doing} {describe(error)}", hint)
         finally:
             if spy and spy.caught:
-                self.fail(
+                raise Delegated(
                     f"{doing} hands the work to {spy.caught}. This step is to write it yourself."
-                )
+                ) from None
 
     def expect(self, doing: str, got: object, expected: object, hint: str = "") -> None:
         """Fail unless `got` equals `expected`."""

@@ -11,7 +11,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any, TypeVar
 
 from kb_agent.checks.runtime.browser_stack import FOR_RECURSION, fit_stack
-from kb_agent.checks.runtime.steps import SLOWEST, Tracer, count_steps
+from kb_agent.checks.runtime.steps import Tracer, count_steps
 from kb_agent.checks.runtime.stopping import contained, stop_students_frames
 from kb_agent.checks.wording import OutOfTime
 
@@ -24,11 +24,6 @@ fit_stack(FOR_RECURSION)
 def has_timer() -> bool:
     """Whether a signal can stop a loop here: not on Windows, in a browser or in another thread."""
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
-
-
-def allowance(seconds: float) -> float:
-    """The time to allow for so many seconds' work, which is more where it has to be traced."""
-    return seconds if has_timer() else seconds * SLOWEST
 
 
 def within(seconds: float, work: Callable[[], T], spy: Tracer | None = None) -> T:

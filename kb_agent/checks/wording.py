@@ -28,6 +28,14 @@ class CheckFailed(AssertionError):
         return [f"Not yet: {self}"]
 
 
+class NotWritten(CheckFailed):
+    """The step, or one that it calls, is still blank."""
+
+
+class Delegated(CheckFailed):
+    """The answer hands its work to the library."""
+
+
 class _Short(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()

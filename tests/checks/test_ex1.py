@@ -2,8 +2,7 @@
 
 import pytest
 
-from kb_agent.checks import ex1
-from tests.course.lessons import answers, blank, grade, lost
+from tests.course.lessons import blank, grade, lost
 
 LESSON = "ex1/behavior_trees"
 GLITTER = 'Sequence("Take", Condition("Glitter?", agent.sees_glitter), Task("Grab", agent.grab)),'
@@ -139,8 +138,3 @@ def test_other_designs_get_full_marks():
         "bt-tree": lambda source: source.replace('"Grab"', "agent.grab.__name__"),
     }
     assert not lost(grade(LESSON, edits, ["test-bt-inverter", "test-bt-tree"]))
-
-
-def test_the_first_editions_check_still_lets_a_task_stand_for_its_condition():
-    tree = answers(LESSON, {"bt-tree": (ASKS, "")})["my_tree"]
-    assert ex1.check_explorer_tree(tree, hidden=True) is None

@@ -3,7 +3,7 @@
 import pytest
 from sympy import Equivalent, Xor, false, satisfiable, true
 
-from kb_agent.checks import Exam, ex2
+from kb_agent.checks import Exam
 from kb_agent.checks.evidence import Evidence
 from kb_agent.checks.ex2 import truth
 from kb_agent.checks.ex2.watching import WatchedExplorer
@@ -213,11 +213,6 @@ def test_the_replay_has_the_students_own_proofs():
     }
     assert (claims[3, 1]["pit"], claims[1, 3]["wumpus"], claims[2, 2]["safe"]) == (True,) * 3
     assert "self.mine proves P31 from" in claims[3, 1]["reason"]
-
-
-def test_the_first_editions_check_still_gives_its_answer_every_point():
-    kind = answers(LESSON, {"logic-knowledge": NO_ONE_WUMPUS})["MyKnowledge"]
-    assert ex2.check_knowledge(kind, hidden=True) is None
 
 
 def test_the_given_prover_copes_with_constants_and_exclusive_or(capsys):

@@ -1,8 +1,5 @@
 import pytest
 
-from kb_agent.behavior import Condition
-from kb_agent.bridges import Executive
-from kb_agent.checks.ex3 import check_near_sighted
 from tests.course.lessons import blank, grade, lost
 
 SEARCH = "if place not in path and len(path) <= depth:"
@@ -154,21 +151,6 @@ def test_pairs_and_links_may_be_lists(lesson, cell):
         f"\ndef {name}(*given): return json.loads(json.dumps(with_tuples(*given)))"
     )
     assert not lost(grade(f"ex3/{lesson}", {cell: lambda s: s + as_lists}, only=[f"test-{cell}"]))
-
-
-def test_a_condition_that_drops_the_plan_is_still_right_under_the_first_editions_check():
-    class NearSighted(Executive):
-        def doubts(self):
-            return [Condition("Next bridge down?", self.next_bridge_is_down)]
-
-        def next_bridge_is_down(self):
-            bridges = [step.bridge for step in self.intention.ahead if step.bridge]
-            if not bridges or bridges[0] in self.percept.down:
-                return True
-            self.drop_plan(reason="it is up")
-            return False
-
-    assert check_near_sighted(NearSighted, hidden=True) is None
 
 
 def test_a_fault_that_is_no_known_slip_gets_no_hint():

@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 import pytest
 
 from kb_agent.checks import ex4, replays
-from kb_agent.checks.ex4 import caves, dilemma, first_edition, games, luck, odds, tiers
+from kb_agent.checks.ex4 import caves, dilemma, games, luck, odds, tiers
 from kb_agent.checks.ex4.answers import Yardstick
 from kb_agent.checks.ex4.watching import WatchedAgent
 from kb_agent.logic import KnowledgeBase, any_of
@@ -176,20 +176,6 @@ def test_taking_the_luck_out_keeps_the_mean_and_lessens_the_noise():
     error = stdev(a - b for a, b in zip(real, fair, strict=True)) / len(runs) ** 0.5
     assert fmean(fair) == pytest.approx(fmean(real), abs=3 * error)
     assert stdev(fair) < 0.6 * stdev(real)
-
-
-def test_the_first_editions_checks_give_its_answers_every_point(monkeypatch):
-    monkeypatch.setattr(first_edition, "_CAREFUL_CAVES", (40, 40))
-    names = answers(LESSON)
-    assert ex4.check_careful(names["Careful"], hidden=True) is None
-    assert ex4.check_agent(names["MyAgent"]) is None
-
-
-def test_under_the_first_editions_check_a_rare_crash_forfeits_only_its_cave(capsys):
-    made, careful = count(), answers(LESSON)["Careful"]
-    earned = ex4.check_careful(lambda: 1 / 0 if next(made) in (7, 17, 27) else careful())
-    assert earned is None or earned > 0.5
-    assert "Forfeited, and scored as a death: playing Cave.random(" in capsys.readouterr().out
 
 
 def test_the_textbooks_example():

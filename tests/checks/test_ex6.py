@@ -82,7 +82,7 @@ def test_a_usual_mistake_fails_the_visible_test_with_a_true_message(cell, edit, 
     ("cell", "source"),
     [
         ("facing", "from kb_agent.wumpus.temporal.fluents import facing_axiom"),
-        ("bump", "from kb_agent.checks.ex6.right import bump_axiom"),
+        ("bump", "from kb_agent.checks.ex6.answers import bump_axiom"),
         (
             "satplan",
             "import kb_agent.logic\n"

@@ -4,18 +4,14 @@ In stored/course-1.tar.xz one student answered everything and one stopped early,
 answers of ex1 were marked in the gradebook.
 """
 
-import ast
 import csv
-import json
 import pkgutil
-import re
 import tarfile
 from pathlib import Path
 
 import pytest
 
 from kb_agent.grading import Course
-from tests.course.lessons import run_examples
 
 ARCHIVE = Path(__file__).with_name("stored") / "course-1.tar.xz"
 ASSIGNMENTS = ["ex0", "ex1", "ex2", "ex3", "ex4"]
@@ -54,9 +50,8 @@ def marks(assignment):
         }
 
 
-def code_of(notebook):
-    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-    return "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+def files_in(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def test_it_opens_with_the_same_scores(stored, cli):
@@ -64,58 +59,42 @@ def test_it_opens_with_the_same_scores(stored, cli):
         assert exported(cli, assignment) == scores(f"exported/{assignment}.csv")
 
 
-@pytest.mark.parametrize(
-    "assignment",
-    [name if name == "ex1" else pytest.param(name, marks=pytest.mark.slow) for name in ASSIGNMENTS],
-)
-def test_it_regrades_to_the_same_scores_and_keeps_manual_marks(stored, cli, assignment):
-    before = marks(assignment)
+@pytest.mark.parametrize("assignment", ASSIGNMENTS[1:])
+def test_grading_it_again_asks_for_an_upgrade_and_changes_nothing(stored, cli, assignment):
+    before = marks(assignment), files_in(stored / "ai101" / "feedback")
     status, _, err = cli("course", "grade", assignment, "--course", "ai101", "--force")
-    assert status == 0, err
-    assert marks(assignment) == before
+    assert status == 2
+    assert f"course upgrade --take {assignment}" in " ".join(err.split())
+    assert (marks(assignment), files_in(stored / "ai101" / "feedback")) == before
     assert exported(cli, assignment) == scores(f"exported/{assignment}.csv")
 
 
-def test_all_that_its_notebooks_and_settings_import_is_still_there(stored):
-    sources = [code_of(notebook) for notebook in stored.glob("ai101/source/*/*.ipynb")]
-    sources += [code_of(stored / "tour.ipynb"), Path("ai101/nbgrader_config.py").read_text()]
-    names = {
-        f"{node.module}.{name.name}"
-        for source in sources
-        for node in ast.walk(ast.parse(re.sub(r"(?m)^[%!].*", "", source)))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("kb_agent")
-        for name in node.names
-    }
-    assert len(names) == 55
-    for name in sorted(names):
-        pkgutil.resolve_name(name)
+@pytest.mark.slow
+def test_once_upgraded_it_is_graded_and_keeps_its_manual_marks(stored, cli):
+    def by_hand():
+        return {
+            (work, cell): manual
+            for work, (grades, _) in marks("ex1").items()
+            for cell, (_, manual) in grades.items()
+            if manual is not None
+        }
+
+    before = by_hand()
+    assert cli("course", "upgrade", "--take", "ex1", "--course", "ai101")[0] == 0
+    status, _, err = cli("course", "grade", "ex1", "--course", "ai101")
+    assert status == 0, err
+    assert by_hand() == before != {}
+
+
+@pytest.mark.slow
+def test_a_lesson_whose_checks_remain_regrades_to_the_same_scores(stored, cli):
+    before = marks("ex0")
+    status, _, err = cli("course", "grade", "ex0", "--course", "ai101", "--force")
+    assert status == 0, err
+    assert marks("ex0") == before
 
 
 def test_the_names_that_settings_and_docs_give_in_strings_still_mean_something(stored):
     [hider, *_] = Course("ai101").config.GenerateFeedback.preprocessors
     assert hider.__name__ == "HideSecrets"
     assert pkgutil.resolve_name("kb_agent.wumpus.grid.distance").__module__.endswith("wumpus.grid")
-
-
-@pytest.mark.parametrize(
-    "file",
-    [
-        "structures/linked_list.py",
-        "structures/tree_node.py",
-        "behavior/composites.py",
-        "logic/clauses.py",
-        "planning/paths.py",
-        "planning/conflicts.py",
-        "bridges/adaptive.py",
-        "wumpus/axioms.py",
-    ],
-)
-def test_the_files_that_its_notebooks_send_students_to_are_in_place(file):
-    assert (Path(__file__).parents[2] / "kb_agent" / file).is_file()
-
-
-@pytest.mark.slow
-def test_the_examples_in_its_notebooks_still_run(stored, monkeypatch):
-    for notebook in [stored / "tour.ipynb", *sorted(stored.glob("ai101/source/*/*.ipynb"))]:
-        monkeypatch.chdir(notebook.parent)
-        run_examples(notebook)

@@ -8,11 +8,10 @@ from kb_agent.checks.ex1.behaviors import (
     check_timeout,
     check_walk,
 )
-from kb_agent.checks.ex1.explorer import check_explorer_tree, check_priorities
+from kb_agent.checks.ex1.explorer import check_priorities
 from kb_agent.checks.integrity import seal
 
 __all__ = [
-    "check_explorer_tree",
     "check_interruptions",
     "check_inverter",
     "check_priorities",

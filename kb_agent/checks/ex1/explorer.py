@@ -7,7 +7,7 @@ from typing import Any
 
 from kb_agent import behavior
 from kb_agent.behavior import Behavior, Status
-from kb_agent.behavior.node import FAILURE, RUNNING, SUCCESS
+from kb_agent.behavior.node import RUNNING, SUCCESS
 from kb_agent.checks.ex1.scripts import in_turn
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import show
@@ -24,21 +24,12 @@ _TASK_FOR = {
 @check
 def check_priorities(exam: Exam, tree: Callable[[Any], Any]) -> None:
     """The tree's conditions pick the right task in every situation, as the library's do."""
-    _explorer_tree(exam, tree, tasks_may_refuse=False)
 
-
-@check
-def check_explorer_tree(exam: Exam, tree: Callable[[Any], Any]) -> None:
-    """The same for the lesson's first edition, where a task may fail in place of a condition."""
-    _explorer_tree(exam, tree, tasks_may_refuse=True)
-
-
-def _explorer_tree(exam: Exam, tree: Callable[[Any], Any], tasks_may_refuse: bool) -> None:
     def test() -> None:
         for facts in sorted(product((False, True), repeat=len(_TASK_FOR)), key=sum):
             for status in (SUCCESS, RUNNING):
                 situation = dict(zip(_TASK_FOR, facts, strict=True))
-                _one_turn(exam, tree, _Puppet(situation, status, tasks_may_refuse))
+                _one_turn(exam, tree, _Puppet(situation, status))
         for rng in exam.draws(2, 4):
             cave = Cave.random((4, 4), rng.randrange(10**6), pit_rate=0.1)
             agent = partial(Explorer, None, "cautious", tree=tree)
@@ -53,14 +44,13 @@ def _explorer_tree(exam: Exam, tree: Callable[[Any], Any], tasks_may_refuse: boo
 class _Puppet:
     """Stands for an explorer in one situation, and notes the tasks that a tree has it do."""
 
-    def __init__(self, facts: dict[str, bool], status: Status, tasks_may_refuse: bool) -> None:
+    def __init__(self, facts: dict[str, bool], status: Status) -> None:
         self.done: list[str] = []
         self.true = [name for name in facts if facts[name]]
-        able = {"explore": facts["can_explore"], "shoot": facts["can_shoot"]}
         self._give("process_percepts", SUCCESS)
         for condition, task in _TASK_FOR.items():
             self._give(condition, facts[condition])
-            self._give(task, FAILURE if tasks_may_refuse and not able.get(task, True) else status)
+            self._give(task, status)
 
     def _give(self, name: str, answer: Status | bool) -> None:
         def method() -> Status | bool:

@@ -1,7 +1,6 @@
 """The cave's symbols, and checks for its axioms and for what is safe."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 
 from sympy import Equivalent, Or, Symbol
@@ -10,7 +9,7 @@ from kb_agent.checks.evidence import Evidence
 from kb_agent.checks.ex2 import truth
 from kb_agent.checks.exam import Exam, check
 from kb_agent.logic import KnowledgeBase
-from kb_agent.wumpus import Cave, CaveKnowledge, Explorer, Percept, Square, axioms, play
+from kb_agent.wumpus import CaveKnowledge, Percept, Square, axioms
 from kb_agent.wumpus.grid import beside, squares
 
 Visits = list[tuple[Square, Percept]]
@@ -73,58 +72,6 @@ def check_is_safe(exam: Exam, is_safe: Callable[[KnowledgeBase, Square], object]
             doing = f"having told kb {told or 'nothing'}, is_safe(kb, {square})"
             got = exam.call(doing, is_safe, KnowledgeBase(*told), square, forbid=READY_MADE)
             exam.expect(doing, got, expected, hint)
-
-
-@check
-def check_knowledge(exam: Exam, kind: Any) -> None:
-    """The first edition's last step: knowledge that proves the plainly safe, and gets the gold."""
-
-    def test() -> None:
-        for visits in _walks(exam):
-            _knows(exam, kind, visits)
-        cave = Cave.load("aima")
-        agent = partial(Explorer, cave.size, "cautious", arrows=0, knowledge_class=kind)
-        doing = "playing the textbook's cave"
-        run = exam.call(doing, lambda: play(cave, agent(), record=False))
-        exam.expect(doing, run.outcome.value, "gold")
-
-    exam.with_stand_ins(kind, test, **STAND_INS)
-
-
-def _knows(exam: Exam, kind: Any, visits: Visits) -> None:
-    theirs, best = exam.call("making a MyKnowledge", kind, SIZE, 1), Evidence(SIZE)
-    done = []
-    for square, percept in visits:
-        done.append(f"{square} with {' and '.join(percept.names()) or 'no percept'}")
-        exam.call(f"visiting {', then '.join(done)}", theirs.visit, square, percept)
-        best.visit(square, percept)
-    for square in [*best.frontier, *best.percepts]:
-        doing = f"after visiting {', then '.join(done)}: is_safe({square})"
-        got = exam.call(doing, theirs.is_safe, square, forbid=READY_MADE)
-        if best.is_plainly_safe(square):
-            hint = "tell both axioms, what was and was not perceived, and that the agent survived."
-            exam.expect(doing, got, True, hint)
-        elif not best.is_safe(square):  # in between, a student who knows more may prove more
-            exam.expect(doing, got, False, "tell only what is true of this square.")
-
-
-def _walks(exam: Exam) -> Iterator[Visits]:
-    """Squares visited alive, with their percepts: the shortest walks first."""
-    for percept in (Percept(), Percept(breeze=True), Percept(stench=True)):
-        yield [((1, 1), percept)]
-    yield [((1, 1), Percept()), ((2, 1), Percept(breeze=True)), ((1, 2), Percept(stench=True))]
-    for rng in exam.draws(2, 4):
-        cave, path = Cave.random(SIZE, rng.randrange(10**6), pit_rate=0.1), [(1, 1)]
-        deadly = {*cave.pits, *cave.wumpuses}
-        for _ in range(10):
-            step = rng.choice(around(rng.choice(path)))
-            path += [] if step in deadly or step in path else [step]
-        yield [(square, _felt(cave, square)) for square in path]
-
-
-def _felt(cave: Cave, square: Square) -> Percept:
-    near = set(beside(square))
-    return Percept(stench=bool(near & {*cave.wumpuses}), breeze=bool(near & {*cave.pits}))
 
 
 def around(square: Square) -> list[Square]:

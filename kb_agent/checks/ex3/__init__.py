@@ -3,9 +3,8 @@
 from kb_agent.checks.ex3.actions import check_wind, winch_problem
 from kb_agent.checks.ex3.monitoring import Rivers, check_broken_links, check_escape
 from kb_agent.checks.ex3.searching import check_best_first, check_bounded, draw_roads
-from kb_agent.checks.ex3.strategy import check_near_sighted, check_next_bridge
+from kb_agent.checks.ex3.strategy import check_next_bridge
 from kb_agent.checks.ex3.threats import (
-    check_find_threats,
     check_precedes,
     check_resolutions,
     check_threats,
@@ -19,8 +18,6 @@ __all__ = [
     "check_bounded",
     "check_broken_links",
     "check_escape",
-    "check_find_threats",
-    "check_near_sighted",
     "check_next_bridge",
     "check_precedes",
     "check_resolutions",

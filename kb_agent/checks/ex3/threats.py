@@ -97,18 +97,9 @@ def check_precedes(exam: Exam, precedes: Callable[..., Any]) -> None:
 def check_threats(exam: Exam, find_threats: Callable[..., Any]) -> None:
     """It finds every threat, and nothing else."""
     own = _threatened("AB", "a producer is no threat to its own link", A=["p"])
-    _finds_threats(exam, find_threats, (*PLANS, own))
 
-
-@check
-def check_find_threats(exam: Exam, find_threats: Callable[..., Any]) -> None:
-    """The same for the lesson's first edition, in which no producer deletes its own fact."""
-    _finds_threats(exam, find_threats, PLANS)
-
-
-def _finds_threats(exam: Exam, find_threats: Callable[..., Any], plans: tuple[Case, ...]) -> None:
     def test() -> None:
-        for case in (*plans, *map(_random_case, exam.draws(20, 60))):
+        for case in (*PLANS, own, *map(_random_case, exam.draws(20, 60))):
             doing = "find_threats({}, {}, {})".format(*case)
             got = exam.call(doing, find_threats, *deepcopy(case[:3]), forbid=LIBRARY)
             _expect_each(exam, doing, got, _threats(case), case)

@@ -2,7 +2,6 @@
 
 from kb_agent.checks.ex4.caves import PIT_RATE, SIZE, dilemma, draw_odds
 from kb_agent.checks.ex4.families import close_call, guarded
-from kb_agent.checks.ex4.first_edition import check_agent, check_careful
 from kb_agent.checks.ex4.odds import check_fits, check_pit_probabilities, check_prior, check_value
 from kb_agent.checks.ex4.plans import check_safe_plan
 from kb_agent.checks.ex4.tiers import check_tiers
@@ -12,8 +11,6 @@ from kb_agent.checks.integrity import seal
 __all__ = [
     "PIT_RATE",
     "SIZE",
-    "check_agent",
-    "check_careful",
     "check_fits",
     "check_pit_probabilities",
     "check_prior",

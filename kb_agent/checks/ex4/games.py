@@ -9,7 +9,7 @@ from kb_agent.checks.ex4 import answers, luck, odds
 from kb_agent.checks.ex4.watching import WatchedAgent
 from kb_agent.checks.exam import Exam
 from kb_agent.checks.replays import MOST_TURNS, ending, to_watch
-from kb_agent.checks.wording import NO_RETURN, CheckFailed, show
+from kb_agent.checks.wording import NO_RETURN, CheckFailed, Delegated, NotWritten, show
 from kb_agent.wumpus import Action, Cave, Explorer, Outcome, Percept, Run, explorer_tree, play
 
 NewAgent = Callable[[], Any]
@@ -41,13 +41,11 @@ def play_all(
         try:
             runs[name] = _play(exam, new_agent, name, cave, watched, bool(forfeits))
             times += [] if watched else [time.process_time() - began]
+        except Delegated:
+            raise
         except CheckFailed as failure:
             forfeits.append(failure)
-            if (
-                not may_forfeit
-                or len(forfeits) > 2 + number / 10
-                or "hands the work" in str(failure)
-            ):
+            if not may_forfeit or len(forfeits) > 2 + number / 10:
                 raise forfeits[0] from None
         if sum(times) > most_seconds * len(caves):
             break
@@ -77,9 +75,9 @@ def _play(
         run = exam.call(f"playing {name}", game, seconds=seconds, forbid=forbidden)
         if run.outcome is Outcome.TIMEOUT:
             exam.fail(f"in {name} the agent {ending(run)}")
+    except (NotWritten, Delegated):
+        raise
     except CheckFailed as failure:
-        if "is not written yet" in str(failure):
-            raise
         raise CheckFailed(f"{failure}\n{to_watch('ex4', new_agent, name)}") from None
     return run
 

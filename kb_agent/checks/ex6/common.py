@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-from kb_agent.checks.ex6 import right
+from kb_agent.checks.ex6 import answers
 from kb_agent.checks.exam import Exam
 from kb_agent.checks.wording import NO_RETURN, show
 from kb_agent.files import InputError
@@ -15,7 +15,7 @@ from kb_agent.wumpus.temporal import fluents, hybrid, knowledge, lost, route_pla
 ACTIONS = FORWARD, TURN_LEFT, TURN_RIGHT, SHOOT, GRAB
 READY_MADE = (
     *(function for name, function in vars(fluents).items() if "_axiom" in name),
-    *(hybrid, knowledge, lost, route_planning, sat_planning, right),
+    *(hybrid, knowledge, lost, route_planning, sat_planning, answers),
 )
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NoReturn
 
-from kb_agent.checks.ex6 import right
+from kb_agent.checks.ex6 import answers
 from kb_agent.checks.ex6.common import ACTIONS, listed, sentence_from
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import CheckFailed
@@ -77,7 +77,7 @@ def check_heist(exam: Exam, heist_start: Any, heist_step: Any, heist_goal: Any) 
         except CheckFailed as failure:
             exam.deduct(1 - _WITHOUT_A_SHOT, f"Right in the caves with no arrow. But {failure}")
 
-    exam.with_stand_ins(heist_step, test, **right.MOTION, **right.HUNTING)
+    exam.with_stand_ins(heist_step, test, **answers.MOTION, **answers.HUNTING)
 
 
 class _Trial:

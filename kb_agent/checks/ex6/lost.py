@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from kb_agent.checks.ex6 import right
+from kb_agent.checks.ex6 import answers
 from kb_agent.checks.ex6.common import READY_MADE, in_words, listed, moved
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import NO_RETURN, show
@@ -84,7 +84,7 @@ def check_history(exam: Exam, knowledge_of: Callable[..., Any]) -> None:
         for cave, start, actions in _walks(exam):
             _knows(exam, knowledge_of, cave, walk(cave, start, actions), actions)
 
-    exam.with_stand_ins(knowledge_of, test, **right.MOTION)
+    exam.with_stand_ins(knowledge_of, test, **answers.MOTION)
 
 
 def _knows(

@@ -53,6 +53,7 @@ def grade(
     """
     with course.lock(), course.gradebook() as book:
         task = Assignment.load(course, assignment)
+        task.insist_on_current_checks()
         register(course, task.name, task.blanks)
         ledger = Ledger(book, task.name)
         books = _Books(course, task, ledger, f"{time_limit:g} s, {memory_limit} MB")

@@ -48,6 +48,7 @@ def write_autograder(
         raise InputError("the name must end in .zip", out)
     with course.lock():
         task = Assignment.load(course, assignment)
+        task.insist_on_current_checks()
     packed = Packed(
         task.name, {**task.notebooks}, task.support, task.seed, time_limit, memory_limit
     )

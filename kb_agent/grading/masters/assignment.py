@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -15,6 +16,13 @@ from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.seed import seed_for
 from kb_agent.notebook.cells import Json, Master
 from kb_agent.notebook.matching import names
+
+# The calls of the first release's test cells that no later release can answer.
+_RETIRED_CHECK = re.compile(
+    r"^(ex1\.check_explorer_tree|ex2\.check_knowledge|ex4\.check_(careful|agent)"
+    r"|check_find_threats|check_near_sighted)(?=\(.*points=)",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,17 @@ class Assignment:
     def manual_points(self) -> float:
         """The points that a person gives."""
         return sum(s.points or 0.0 for m in self.masters for s in m.slots if s.role != "test")
+
+    def insist_on_current_checks(self) -> None:
+        """Refuse to grade with a check that is gone, which would give everyone 0 for its step."""
+        for master in self.masters:
+            for slot in master.having("test"):
+                if retired := _RETIRED_CHECK.search(slot.whole["source"]):
+                    raise InputError(
+                        f"{self.name} calls {retired[0]}, which this release does not have, so"
+                        f" nothing was graded; run `kb-agent course upgrade --take {self.name}`"
+                        " first"
+                    )
 
     def digest(self) -> str:
         """Changes whenever a cell, as nbgrader generates it, or a file beside it does."""
