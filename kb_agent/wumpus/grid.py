@@ -6,7 +6,9 @@
 (1, 2)
 """
 
-Square = tuple[int, int]
+from kb_agent.structures.squares import Square as Square
+from kb_agent.structures.squares import beside as beside
+
 Size = tuple[int, int]  # width, height
 Facing = tuple[int, int]  # the change in x and y that a step forward makes
 Pose = tuple[Square, Facing]
@@ -20,12 +22,6 @@ RIGHT_OF = {left: facing for facing, left in LEFT_OF.items()}
 def ahead(square: Square, facing: Facing) -> Square:
     """The next square in a direction."""
     return square[0] + facing[0], square[1] + facing[1]
-
-
-def beside(square: Square) -> tuple[Square, ...]:
-    """The four squares around one, whether or not they are in the cave."""
-    x, y = square
-    return (x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)
 
 
 def distance(a: Square, b: Square) -> int:
