@@ -7,7 +7,7 @@ be used raises the InputError of `errors`, as does input past one of the bounds 
 
 from kb_agent.files.errors import InputError, excerpt, first_few
 from kb_agent.files.limits import Limit
-from kb_agent.files.reading import TEXT_SIZE, clean, decode, read_bytes, read_text
+from kb_agent.files.reading import TEXT_SIZE, clean, decode, decoded, read_bytes, read_text
 from kb_agent.files.writing import write_together, write_whole
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Limit",
     "clean",
     "decode",
+    "decoded",
     "excerpt",
     "first_few",
     "read_bytes",

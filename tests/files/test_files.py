@@ -3,26 +3,29 @@ import random
 
 import pytest
 
-from kb_agent.files import InputError, Limit, decode, read_text, write_whole
+from kb_agent.files import InputError, Limit, decode, decoded, read_text, write_whole
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_any_usual_encoding_reads_the_same(tmp_path, encoding):
     (tmp_path / "f").write_bytes("café\u00a01\r\n2\r3".encode(encoding))
     assert read_text(tmp_path / "f") == "café 1\n2\n3"
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_text_that_is_short_or_unlike_prose_is_not_taken_for_another_encoding(encoding):
     rng = random.Random(encoding)
     letters = "ab ,\n1.#ü\x1a" + ("" if encoding == "cp1252" else "é€“→∧¬李😀")
     texts = ["", "A", "José", ". . P\nW G .\n", "# coding: latin-1\né", "x" * 9000 + "é"]
     texts += ["a," + "".join(rng.choices(letters, k=rng.choice([1, 3, 40]))) for _ in range(300)]
+    texts += [first + "A,b" for first in letters] + ["S.G\n.P.\n", "Søren\n"]
     assert [decode(text.encode(encoding)) for text in texts] == texts
+
+
+def test_the_encoding_is_named_so_that_a_guess_can_be_reported():
+    assert decoded("Łukasz".encode()) == ("Łukasz", "utf_8")
+    assert decoded("\ufeffŁukasz".encode("utf-16-be")) == ("Łukasz", "utf_16")
+    assert decoded("Łukasz".encode("cp1250")).encoding == "cp1252"
 
 
 @pytest.mark.parametrize(
@@ -31,6 +34,7 @@ def test_text_that_is_short_or_unlike_prose_is_not_taken_for_another_encoding(en
         (b"PK\x03\x04..", "zip"),
         (b"{\\rtf1", "RTF"),
         (b"\x89PNG\0\0", "not a text"),
+        ("P Q".encode("utf-16-le"), "save it as UTF-8"),
         (b"x" * 11, "limit of 10"),
     ],
 )
