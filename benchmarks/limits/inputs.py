@@ -12,7 +12,7 @@ from kb_agent.logic import (
     KnowledgeBase,
     Symbol,
     at_most,
-    clauses,
+    cardinality,
     dimacs,
     model_checking,
     parser,
@@ -61,7 +61,7 @@ def nested_implications(size):
     assert not kb.entails("Q")
 
 
-@trial(clauses.COUNT_SIZE, usual=1000, margin=100)
+@trial(cardinality.COUNT_SIZE, usual=1000, margin=100)
 def at_most_99_of_many(size):
     kb = KnowledgeBase(at_most(99, [Symbol(f"P{n}") for n in range(size // 100)]))
     kb.tell(" & ".join(f"P{n}" for n in range(99)))

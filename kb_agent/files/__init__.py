@@ -2,7 +2,8 @@
 
 `reading` turns a file into clean text, and `writing` replaces a file in one step. Whatever cannot
 be used raises the InputError of `errors`, as does input past one of the bounds of `limits`.
-`litter` knows the files that editors and file managers leave behind.
+`litter` knows the files that editors and file managers leave behind, and `bundled` finds the
+course and the notebooks that come with the package.
 """
 
 from kb_agent.files.errors import InputError, excerpt, first_few

@@ -6,9 +6,11 @@ sentences.py       what a sentence is, and how it prints (section 7.4.1)
 builders.py        `implies`, `any_of`, `exactly` and the other ways to make one
 knowledge_base.py  TELL and ASK: entailment as a question for a SAT solver (sections 7.1 and 7.5)
 model_checking.py  models one by one, and truth tables (section 7.4.4)
-clauses.py         from sentences to the clauses that the solver takes (section 7.5.2)
+literals.py        variables, literals and clauses, as the solver takes them
+clauses.py         from sentences to those clauses (section 7.5.2)
+cardinality.py     clauses for "at most", "at least" and "exactly"
 proofs.py          `why`: the told sentences that a conclusion rests on
-resolution.py      the resolution rule, and a search for the empty clause (section 7.5.2)
+resolution.py      the resolution rule, and PL-RESOLUTION (Figure 7.13)
 derivations.py     `derive`: a proof by resolution, step by step
 sat_planning.py    SATPLAN: planning as satisfiability (section 7.7.4)
 schemas.py         one axiom for every square, turned into clauses only once
@@ -18,7 +20,7 @@ from_sympy.py      sentences from sympy
 dimacs.py          clauses from and to other solvers' files
 
 The folders are machinery: solving/ runs the SAT solver, counting/ is behind `probability`, steps/
-is behind `derive`, and notation/ has the parser's signs.
+is behind `derive` (with clause learning), and notation/ has the parser's signs.
 
 >>> kb = KnowledgeBase("Rain => Wet", "Rain")
 >>> kb.entails("Wet")

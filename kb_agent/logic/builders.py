@@ -34,8 +34,8 @@ def sentence(given: SentenceLike) -> Sentence:
     if not isinstance(given, str):
         return read(given)
     parsed = _parse(given)
-    for doubt in parsed.doubts:
-        _warn(doubt)
+    for warning in parsed.warnings:
+        _warn(warning)
     return parsed.sentence
 
 

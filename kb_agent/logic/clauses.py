@@ -13,47 +13,11 @@ sentence is exactly one model of its clauses, so the clauses can be counted as w
 """
 
 from collections.abc import Iterable
-from itertools import chain
+from functools import reduce
 
-from kb_agent.files import Limit
+from kb_agent.logic.cardinality import between
+from kb_agent.logic.literals import NO, YES, Clause, Literal, Variables
 from kb_agent.logic.sentences import Compound, Sentence, Symbol
-
-Literal = int  # a variable's number, negative if it is negated
-Clause = list[Literal]
-
-YES, NO = 1, -1  # variable 1 is always true
-COUNT_SIZE = Limit("a count's size (sentences times bound)", 1_000_000, "counters")
-
-
-def variables_in(clauses: Iterable[Clause]) -> set[int]:
-    """The variables that some clauses mention."""
-    return set(map(abs, chain.from_iterable(clauses))) - {YES}
-
-
-class Variables:
-    """Numbers the symbols, and the helper variables that have no name."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self.last = YES
-
-    def named(self, name: str) -> int:
-        """The variable for a symbol."""
-        number = self.numbers.get(name)
-        if number is None:
-            number = self.numbers[name] = self.last = self.last + 1
-        return number
-
-    def copy(self) -> "Variables":
-        """The same numbers, to be added to apart from these."""
-        twin = Variables()
-        twin.numbers, twin.last = dict(self.numbers), self.last
-        return twin
-
-    def helper(self) -> int:
-        """A new variable."""
-        self.last += 1
-        return self.last
 
 
 def encode(sentences: Iterable[Sentence], variables: Variables) -> list[Clause]:
@@ -71,13 +35,13 @@ def define(sentence: Sentence, variables: Variables) -> tuple[Literal, list[Clau
 
 
 class Encoder:
-    """Gathers the `clauses` for one sentence."""
+    """Gathers the `clauses` for some sentences. A part that occurs twice is encoded once."""
 
     def __init__(self, variables: Variables) -> None:
         self.variables = variables
         self.clauses: list[Clause] = []
         # By identity, as hashing a tree walks all of it. Holding each part keeps its id its own.
-        self._done: dict[int, tuple[Sentence, Literal]] = {}
+        self._defined: dict[int, tuple[Sentence, Literal]] = {}
         self._required: dict[int, Sentence] = {}
 
     def require(self, sentence: Sentence) -> None:
@@ -89,14 +53,12 @@ class Encoder:
             case Compound("&", operands):
                 for operand in operands:
                     self.require(operand)
-            case Compound("|", operands):
+            case Compound("|", operands) | Compound("at_least", operands, bound=1):
                 self.clauses.append(self.literals(operands))
             case Compound("=>", (premise, conclusion)):
                 self.clauses.append([-self.literal(premise), self.literal(conclusion)])
             case Compound("<=>", (left, Compound("|", operands))):
-                self._define_or(self.literal(left), self.literals(operands))
-            case Compound("at_least", operands, 1):
-                self.clauses.append(self.literals(operands))
+                self._equate_to_or(self.literal(left), self.literals(operands))
             case other:
                 self.clauses.append([self.literal(other)])
 
@@ -105,87 +67,58 @@ class Encoder:
         plain = sentence.plain()
         if isinstance(plain, Symbol):
             return self.variables.named(plain.name)
-        if id(sentence) not in self._done:
-            operands = []
-            for operand in plain.operands:  # a plain loop costs one frame a level of nesting
-                operands.append(self.literal(operand))
-            self._done[id(sentence)] = sentence, self._combine(plain, operands)
-        return self._done[id(sentence)][1]
+        if id(sentence) not in self._defined:
+            self._defined[id(sentence)] = sentence, self._join(plain, self.literals(plain.operands))
+        _, literal = self._defined[id(sentence)]
+        return literal
 
     def literals(self, sentences: Iterable[Sentence]) -> list[Literal]:
         """A literal for each sentence."""
-        return [self.literal(sentence) for sentence in sentences]
+        return list(map(self.literal, sentences))
 
-    def tally(self, counts: list[Literal], another: Literal) -> list[Literal]:
-        """Count one more literal, where `counts[j]` says that at least j are true so far."""
-        return [YES] + [
-            self._carry(counts[j], counts[j - 1], another) for j in range(1, len(counts))
-        ]
-
-    def _combine(self, sentence: Compound, operands: list[Literal]) -> Literal:
+    def _join(self, sentence: Compound, operands: list[Literal]) -> Literal:
+        """The literal for a compound sentence, from those for its operands."""
         match sentence.connective:
             case "~":
                 return -operands[0]
             case "|":
-                return self._or(operands)
-            case "&":
-                return -self._or([-operand for operand in operands])
+                return self.or_(operands)
+            case "&":  # De Morgan's law
+                return -self.or_([-operand for operand in operands])
             case "=>":
-                return self._or([-operands[0], operands[1]])
+                premise, conclusion = operands
+                return self.or_([-premise, conclusion])
             case "^":
-                return self._odd(operands)
+                return reduce(self.xor, operands)
             case "<=>":
-                return -self._odd(operands)
+                return -reduce(self.xor, operands)
             case "at_least":
-                return self._between(sentence.bound, len(operands), operands)
+                return between(self, sentence.bound, len(operands), operands)
             case "at_most":
-                return self._between(0, sentence.bound, operands)
+                return between(self, 0, sentence.bound, operands)
             case "exactly":
-                return self._between(sentence.bound, sentence.bound, operands)
+                return between(self, sentence.bound, sentence.bound, operands)
 
-    def _or(self, literals: list[Literal]) -> Literal:
+    def or_(self, literals: list[Literal]) -> Literal:
+        """A literal that is true just when one or more of these are."""
         if YES in literals:
             return YES
-        literals = [literal for literal in literals if literal != NO]
-        if len(literals) <= 1:
-            return literals[0] if literals else NO
-        result = self.variables.helper()
-        self._define_or(result, literals)
-        return result
-
-    def _define_or(self, result: Literal, literals: list[Literal]) -> None:
-        self.clauses.append([-result, *literals])
-        self.clauses.extend([result, -literal] for literal in literals)
-
-    def _odd(self, literals: list[Literal]) -> Literal:
-        a = literals[0]
-        for b in literals[1:]:
-            odd = self.variables.helper()
-            self.clauses += [[-odd, a, b], [-odd, -a, -b], [odd, -a, b], [odd, a, -b]]
-            a = odd
-        return a
-
-    def _between(self, low: int, high: int, literals: list[Literal]) -> Literal:
-        """From `low` to `high` of the literals are true."""
-        size, high = len(literals), min(high, len(literals))
-        if low > high:
+        possible = [literal for literal in literals if literal != NO]
+        if not possible:
             return NO
-        top = high + 1 if high < size else low
-        if top > (size - low + 1 if low else size - high):  # counting the false ones is cheaper
-            return self._between(size - high, size - low, [-literal for literal in literals])
-        COUNT_SIZE.check(size * top)
-        counts = [YES] + [NO] * top
-        for literal in literals:
-            counts = self.tally(counts, literal)
-        return -self._or([-counts[low], counts[top] if high < size else NO])
+        if len(possible) == 1:
+            return possible[0]
+        helper = self.variables.helper()
+        self._equate_to_or(helper, possible)
+        return helper
 
-    def _carry(self, already: Literal, one_short: Literal, another: Literal) -> Literal:
-        """already ∨ (one_short ∧ another)"""
-        if one_short == NO:
-            return already
-        if one_short == YES:
-            return self._or([already, another])
-        now = self.variables.helper()
-        self.clauses += [[now, -already], [now, -one_short, -another]]
-        self.clauses += [[-now, already, one_short], [-now, already, another]]
-        return now
+    def xor(self, a: Literal, b: Literal) -> Literal:
+        """A literal that is true just when `a` and `b` differ."""
+        helper = self.variables.helper()
+        self.clauses += [[-helper, a, b], [-helper, -a, -b]]  # helper ⇒ they differ
+        self.clauses += [[helper, -a, b], [helper, a, -b]]  # they differ ⇒ helper
+        return helper
+
+    def _equate_to_or(self, name: Literal, literals: list[Literal]) -> None:
+        self.clauses.append([-name, *literals])  # name ⇒ (a ∨ b ∨ ...)
+        self.clauses += [[name, -literal] for literal in literals]  # a ⇒ name, b ⇒ name, ...

@@ -22,12 +22,12 @@ from typing import Any, NamedTuple
 
 from kb_agent.drawing import Drawing
 from kb_agent.logic.builders import SentenceLike, read
-from kb_agent.logic.clauses import Variables
+from kb_agent.logic.literals import Variables
 from kb_agent.logic.proofs import Proof
-from kb_agent.logic.resolution import refute
 from kb_agent.logic.sentences import Compound, Sentence
 from kb_agent.logic.solving import Deadline
 from kb_agent.logic.steps.clause_form import needed_clauses
+from kb_agent.logic.steps.clause_learning import refute
 from kb_agent.logic.steps.helper_symbols import Abbreviator, TooManyHelpers, in_words
 from kb_agent.logic.steps.picture import draw_refutation, in_order
 

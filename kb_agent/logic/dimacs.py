@@ -15,7 +15,7 @@ from os import PathLike
 from pathlib import Path
 
 from kb_agent.files import TEXT_SIZE, InputError, Limit, clean, decode, excerpt, read_bytes
-from kb_agent.logic.clauses import NO, YES, Clause, variables_in
+from kb_agent.logic.literals import NO, YES, Clause, variables_in
 from kb_agent.logic.sentences import Compound, Sentence, Symbol
 
 File = str | PathLike[str]

@@ -27,7 +27,7 @@ from kb_agent.logic.proofs import Premise, Proof
 from kb_agent.logic.quota import Quota
 from kb_agent.logic.schemas import Instance
 from kb_agent.logic.sentences import symbols_in
-from kb_agent.logic.solving import Deadline, deadline_in
+from kb_agent.logic.solving import deadline_in
 from kb_agent.logic.solving.model_count import count_models
 from kb_agent.logic.solving.store import ClauseStore, Symbols, is_count, true_in
 
@@ -59,16 +59,18 @@ class KnowledgeBase(ClauseStore):
         self._add(clauses, self._premises, [Premise(told, note, clauses)])
 
     def entails(self, query: SentenceLike, time_limit: Seconds = None) -> bool:
-        """Whether `query` is true in every model of the knowledge base."""
-        deadline = None if time_limit is None else Deadline(time_limit)
-        return not self._allows([-self._literal(query)], deadline)
+        """Whether `query` is true in every model: KB ⊨ α just when KB ∧ ¬α is unsatisfiable."""
+        alpha = self._literal_for(query)
+        return not self._satisfiable_with([-alpha], deadline_in(time_limit))
 
     def ask(self, query: SentenceLike, time_limit: Seconds = None) -> bool | None:
         """True if `query` is entailed, False if its negation is, and None if neither is."""
-        literal, deadline = self._literal(query), deadline_in(time_limit)
-        if not self._allows([-literal], deadline):
+        alpha, deadline = self._literal_for(query), deadline_in(time_limit)
+        if not self._satisfiable_with([-alpha], deadline):
             return True
-        return None if self._allows([literal], deadline) else False
+        if not self._satisfiable_with([alpha], deadline):
+            return False
+        return None
 
     def why(self, query: SentenceLike, time_limit: Seconds = None) -> Proof | None:
         """Told sentences that prove `query`, with none to spare; None if it is not entailed."""
@@ -96,8 +98,9 @@ class KnowledgeBase(ClauseStore):
         self, queries: Iterable[SentenceLike], time_limit: Seconds = None
     ) -> list[bool | None]:
         """`ask` for each query. It is faster, as one model can show that many are undecided."""
-        literals, deadline = [self._literal(query) for query in queries], deadline_in(time_limit)
-        self._allows([], deadline)
+        literals = [self._literal_for(query) for query in queries]
+        deadline = deadline_in(time_limit)
+        self._satisfiable_with([], deadline)
         holding = true_in(self._solver.model(), literals)
         candidates = {literal if literal in holding else -literal for literal in literals}
         entailed, new_model = set(), True
@@ -157,7 +160,7 @@ class KnowledgeBase(ClauseStore):
 
     def model(self, time_limit: Seconds = None) -> Model:
         """One way to make every sentence true: a value for each symbol that was told."""
-        self._allows([], deadline_in(time_limit))
+        self._satisfiable_with([], deadline_in(time_limit))
         return self._last_model(self.symbols)
 
     def each_model(self, symbols: Symbols = None, time_limit: Seconds = None) -> Iterator[Model]:

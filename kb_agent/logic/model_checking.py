@@ -21,7 +21,7 @@ from html import escape
 from itertools import count, product
 
 from kb_agent.files import Limit
-from kb_agent.logic.clauses import YES, Clause, Literal, Variables, variables_in
+from kb_agent.logic.literals import YES, Clause, Literal, Variables, variables_in
 from kb_agent.logic.sentences import Sentence, Symbol, symbols_in
 from kb_agent.logic.solving import Deadline, Solver
 from kb_agent.logic.steps.clause_form import Valuation

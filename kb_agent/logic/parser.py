@@ -40,7 +40,7 @@ class Parsed(NamedTuple):
     """A sentence, and a warning for each thing in its text that may not mean what it seems to."""
 
     sentence: Sentence
-    doubts: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 class _Token(NamedTuple):
@@ -55,7 +55,7 @@ def parse(text: str) -> Parsed:
     parser = _Parser(clean(text))
     sentence = parser.sentence(1, 0)
     parser.expect("", "a connective")
-    return Parsed(sentence, tuple(parser.doubts))
+    return Parsed(sentence, tuple(parser.warnings))
 
 
 class _Parser:
@@ -64,7 +64,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.matches = TOKEN.finditer(text)
-        self.doubts: dict[str, None] = {}
+        self.warnings: dict[str, None] = {}
         self.token = _Token("", None, 0)
         self.take()
 
@@ -110,7 +110,7 @@ class _Parser:
         if text in ("true", "false"):
             return TRUE if text == "true" else FALSE
         if text.lower() in ("true", "false"):
-            self.doubts[f"{text} is read as a symbol; the constant is {text.lower()}."] = None
+            self.warnings[f"{text} is read as a symbol; the constant is {text.lower()}."] = None
         return Symbol(re.sub(r"[\s{}]", "", text))
 
     def call(self, name: str, depth: int) -> Sentence:
@@ -138,7 +138,7 @@ class _Parser:
         if found := next(self.matches, None):
             self.token = _Token(USUAL.get(found[0], found[0]), found.lastgroup, found.start())
             if found[0] == "^":
-                self.doubts[_CARET] = None
+                self.warnings[_CARET] = None
         else:
             self.token = _Token("", None, len(self.text.rstrip()))
         return taken

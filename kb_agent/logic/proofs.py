@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from kb_agent.files import InputError
 from kb_agent.logic.builders import SentenceLike, read
-from kb_agent.logic.clauses import YES, Clause, variables_in
+from kb_agent.logic.literals import YES, Clause, variables_in
 from kb_agent.logic.sentences import as_latex
 from kb_agent.logic.solving import Deadline, Solver
 

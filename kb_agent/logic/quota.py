@@ -1,7 +1,7 @@
 """A count that grows: "at most k of these", where the list is not complete yet.
 
 An agent that does not know its cave's size cannot name every square when it says that there is
-only one Wumpus. The clauses are a sequential counter (Sinz, 2005), made one longer by each member.
+only one Wumpus. The clauses are cardinality.py's counter, made one longer by each member.
 
 >>> from kb_agent.logic import KnowledgeBase
 >>> kb = KnowledgeBase("W13")
@@ -15,7 +15,9 @@ False
 from typing import Protocol
 
 from kb_agent.logic.builders import SentenceLike, at_most, sentence
-from kb_agent.logic.clauses import NO, YES, Clause, Encoder, Variables
+from kb_agent.logic.cardinality import count_one_more
+from kb_agent.logic.clauses import Encoder
+from kb_agent.logic.literals import NO, YES, Clause, Variables
 from kb_agent.logic.sentences import Compound, Sentence, Symbol
 
 
@@ -44,7 +46,7 @@ class Quota(Sentence):
             encoder.clauses.append([-counts[self.bound], -literal])
         else:
             counts = [*counts, NO]
-        counts = encoder.tally(counts, literal)
+        counts = count_one_more(encoder, counts, literal)
         self._kb._extend(self, encoder.clauses)
         self.members += [given]
         self._counts = counts

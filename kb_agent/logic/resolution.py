@@ -1,34 +1,32 @@
-"""Resolution: PL-RESOLVE of Russell and Norvig's section 7.5.2, and a search for the empty clause.
+"""Resolution: PL-RESOLVE and PL-RESOLUTION, of Russell and Norvig's Figure 7.13.
 
-The book's PL-RESOLUTION resolves every pair of clauses that it can find, and soon
-drowns in resolvents. This search resolves only pairs that are known to lead somewhere. It follows
-unit clauses as DPLL does, and guesses when they run out. When a clause fails, the clauses that
-made it fail are resolved together into a new one, which keeps that guess from being made again.
-In the end a clause fails with no guess at all, and resolving gives the empty clause.
+Resolve every pair of clauses, add what is new, and go round again. The empty clause appears just
+when the clauses have no model. This version also notes each resolvent's parents, to give the proof.
+
+It suits clauses over a few symbols, such as the problems to do by hand. With many, it drowns in
+resolvents, so `derive` chooses its pairs by conflict-driven clause learning: see
+steps/clause_learning.py.
 
 >>> rain, wet = 2, 3
->>> for clause, parents in refute([{-rain, wet}, {rain}, {-wet}], budget=10):
+>>> for clause, parents in pl_resolution([{-rain, wet}, {rain}, {-wet}]):
 ...     print(sorted(clause), parents)
 [-2, 3] ()
-[2] ()
-[3] (0, 1)
 [-3] ()
+[-2] (0, 1)
+[2] ()
 [] (2, 3)
 """
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import chain
+from itertools import combinations
 
-from kb_agent.logic.clauses import Literal
-from kb_agent.logic.solving import Deadline
+from kb_agent.logic.literals import Literal
 
 Clause = frozenset[Literal]
-Line = tuple[Clause, tuple[int, ...]]  # a clause, and the places of the two that it comes from
-Reasons = dict[Literal, Clause | None]  # each true literal in turn: what forced it, or None
+Parents = dict[Clause, tuple[Clause, ...]]  # the two that each comes from, or none if it was given
+Line = tuple[Clause, tuple[int, ...]]  # a clause of a proof, and the places of its parents
 
 EMPTY: Clause = frozenset()
-_EFFORT = 4  # resolvents that may be tried for each one that the budget allows
 
 
 def resolve(one: Clause, other: Clause, literal: Literal) -> Clause:
@@ -36,104 +34,42 @@ def resolve(one: Clause, other: Clause, literal: Literal) -> Clause:
     return (one - {literal}) | (other - {-literal})
 
 
-def refute(
-    clauses: Iterable[Iterable[Literal]], budget: int, deadline: Deadline | None = None
-) -> list[Line] | None:
-    """Lines that end in the empty clause, or None if none are found with `budget` resolvents.
+def pl_resolve(one: Clause, other: Clause) -> list[Clause]:
+    """All the resolvents of two clauses: one for each symbol on which they clash."""
+    return [resolve(one, other, literal) for literal in sorted(one) if -literal in other]
 
-    The clauses must have no model. Of the unit clauses, the earlier ones are followed first.
-    """
-    search = _Search(map(frozenset, clauses))
-    most = len(search.parents) + _EFFORT * budget
-    while EMPTY not in search.parents:
-        if len(search.parents) > most:
+
+def is_tautology(clause: Clause) -> bool:
+    """Whether it has a literal and its negation. Then it is always true, and helps no proof."""
+    return any(-literal in clause for literal in clause)
+
+
+def pl_resolution(given: Iterable[Iterable[Literal]]) -> list[Line] | None:
+    """A proof of the empty clause from some clauses, or None if they have a model."""
+    clauses: Parents = {frozenset(clause): () for clause in given}
+    while EMPTY not in clauses:
+        new: Parents = {}
+        for one, other in combinations(clauses, 2):
+            for resolvent in pl_resolve(one, other):
+                if resolvent not in clauses and not is_tautology(resolvent):
+                    new.setdefault(resolvent, (one, other))
+        if not new:
             return None
-        if deadline:
-            deadline.check()
-        failed, reasons = search.run_into_conflict()
-        if None in reasons.values():
-            search.learn(failed, reasons)
+        clauses |= new
+    return proof_from(clauses)
+
+
+def proof_from(parents: Parents) -> list[Line]:
+    """The clauses that the empty one comes from, each just after its parents."""
+    places: dict[Clause, int] = {}
+    stack = [EMPTY]
+    while stack:
+        waiting = [parent for parent in parents[stack[-1]] if parent not in places]
+        derived = [parent for parent in waiting if parents[parent]]
+        if derived:  # these go first, so that a given clause stands just before its use
+            stack.append(derived[0])
+        elif waiting:
+            stack.append(waiting[0])
         else:
-            search.resolve_units(failed, reasons)
-    lines = search.lines()
-    return lines if sum(bool(parents) for _, parents in lines) <= budget else None
-
-
-class _Search:
-    """Conflict-driven clause learning that writes down every resolution."""
-
-    def __init__(self, clauses: Iterable[Clause]) -> None:
-        self.parents: dict[Clause, tuple[Clause, ...]] = dict.fromkeys(clauses, ())
-        self._units: list[Clause] = []
-        self._clauses_with: dict[Literal, list[Clause]] = defaultdict(list)
-        for clause in self.parents:
-            self._keep(clause)
-        self._commonest = Counter(chain.from_iterable(self.parents)).most_common()
-
-    def run_into_conflict(self) -> tuple[Clause, Reasons]:
-        """Make literals true until some clause has only false ones."""
-        reasons: Reasons = {}
-        for unit in self._units:
-            (literal,) = unit
-            if literal not in reasons and (failed := self._propagate(literal, unit, reasons)):
-                return failed, reasons
-        for literal, _ in self._commonest:
-            undecided = literal not in reasons and -literal not in reasons
-            if undecided and (failed := self._propagate(-literal, None, reasons)):
-                return failed, reasons
-        raise ValueError("these clauses have a model, so they have no refutation")
-
-    def learn(self, clause: Clause, reasons: Reasons) -> None:
-        """Resolve a failed clause backward, until one literal is left from after the last guess."""
-        trail = list(reasons)
-        last_guess = max(n for n, literal in enumerate(trail) if reasons[literal] is None)
-        recent = {-literal for literal in trail[last_guess:]}
-        for literal in reversed(trail):
-            if len(clause & recent) == 1:
-                break
-            if -literal in clause and (reason := reasons[literal]):
-                clause = self._resolve(reason, clause, literal)
-        self._keep(clause)
-
-    def resolve_units(self, failed: Clause, reasons: Reasons) -> None:
-        """Unit resolution: prove each forced literal in turn, and then the empty clause."""
-        order = {-literal: place for place, literal in enumerate(reasons)}
-        for proven, clause in [*reasons.items(), (None, failed)]:
-            assert clause is not None
-            for false in sorted(clause - {proven}, key=order.__getitem__):
-                clause = self._resolve(clause, frozenset([-false]), false)
-
-    def lines(self) -> list[Line]:
-        """The clauses that the empty one comes from, each just after its parents."""
-        places: dict[Clause, int] = {}
-        stack = [EMPTY]
-        while stack:
-            if waiting := [parent for parent in self.parents[stack[-1]] if parent not in places]:
-                stack.append(max(waiting, key=lambda parent: bool(self.parents[parent])))
-            else:
-                places[stack.pop()] = len(places)
-        return [(c, tuple(sorted(places[parent] for parent in self.parents[c]))) for c in places]
-
-    def _propagate(self, first: Literal, reason: Clause | None, reasons: Reasons) -> Clause | None:
-        """Make a literal true, and all that it forces. Returns the clause that fails, if any."""
-        reasons[first], agenda = reason, [first]
-        for literal in agenda:
-            for clause in self._clauses_with[-literal]:
-                left = [other for other in clause if -other not in reasons]
-                if not left:
-                    return clause
-                if len(left) == 1 and left[0] not in reasons:
-                    reasons[left[0]] = clause
-                    agenda.append(left[0])
-        return None
-
-    def _resolve(self, one: Clause, other: Clause, literal: Literal) -> Clause:
-        resolvent = resolve(one, other, literal)
-        self.parents.setdefault(resolvent, (one, other))
-        return resolvent
-
-    def _keep(self, clause: Clause) -> None:
-        if len(clause) == 1:
-            self._units.append(clause)
-        for literal in clause:
-            self._clauses_with[literal].append(clause)
+            places[stack.pop()] = len(places)
+    return [(clause, tuple(sorted(places[p] for p in parents[clause]))) for clause in places]

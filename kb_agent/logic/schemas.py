@@ -13,7 +13,8 @@ from collections.abc import Callable
 from functools import cache, wraps
 
 from kb_agent.logic.builders import read
-from kb_agent.logic.clauses import YES, Clause, Encoder, Variables
+from kb_agent.logic.clauses import Encoder
+from kb_agent.logic.literals import YES, Clause, Variables
 from kb_agent.logic.sentences import Compound, Sentence, Symbol
 
 

@@ -142,7 +142,7 @@ def test_many_wumpuses_have_the_same_odds_by_tally_as_by_clauses(monkeypatch):
             if action in (Action.SHOOT, Action.CLIMB) or game.percept.scream:
                 native = Odds(knowledge, Priors())
                 with monkeypatch.context() as patch:
-                    patch.setattr(odds_module, "tally", lambda *_: None)
+                    patch.setattr(odds_module, "count_by_total", lambda *_: None)
                     plain = Odds(knowledge, Priors())
                 for square in [*knowledge.frontier, (6, 5)] * plain.exact:
                     assert native.at(square) == pytest.approx(plain.at(square)), (seed, square)

@@ -8,9 +8,9 @@ Unlike the sweep of exact.py, it never guesses at a variable that others have de
 from functools import lru_cache
 from typing import NamedTuple
 
-from kb_agent.logic.clauses import Literal
 from kb_agent.logic.counting.components import Shape, propagate
 from kb_agent.logic.counting.variable_order import order_variables
+from kb_agent.logic.literals import Literal
 
 Residue = tuple[int, frozenset[tuple[Literal, ...]]]  # its variables, a bit each, and its clauses
 

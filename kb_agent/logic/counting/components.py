@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from kb_agent.logic.clauses import Clause, Literal
+from kb_agent.logic.literals import Clause, Literal
 
 Shape = tuple[tuple[Literal, ...], ...]
 

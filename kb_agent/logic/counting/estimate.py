@@ -10,8 +10,16 @@ from contextlib import closing
 from itertools import accumulate
 
 from kb_agent.logic.counting.components import Shape
-from kb_agent.logic.counting.exact import Count, Layer, Weight, advance, scale, share_out
-from kb_agent.logic.counting.variable_order import State, Step, order_variables
+from kb_agent.logic.counting.exact import NO_MODELS, Count, advance, normalize
+from kb_agent.logic.counting.marginals import share_out
+from kb_agent.logic.counting.variable_order import (
+    START,
+    Layer,
+    State,
+    Step,
+    Weight,
+    order_variables,
+)
 from kb_agent.logic.solving.solver import Solver
 
 
@@ -19,8 +27,8 @@ def estimate(shape: Shape, weights: tuple[Weight, ...], room: int, seed: int | N
     """The count, with about `room` states in a layer."""
     steps, rng = order_variables(shape, len(weights)), random.Random(f"run {seed}")
     if not (sure_path := _one_model(shape, weights, steps)):
-        return Count()
-    layers, log_weight = [{0: 1.0}], 0.0
+        return NO_MODELS
+    layers, log_weight = [{START: 1.0}], 0.0
     boosts: list[Layer] = []  # what the states that outlived a thinning were multiplied by
     for done, step in enumerate(steps):
         layer, boost = advance(layers[-1], step, weights[step.variable - 1]), {}
@@ -28,7 +36,7 @@ def estimate(shape: Shape, weights: tuple[Weight, ...], room: int, seed: int | N
             promise = _promise(layer, shape, weights, steps[done:])
             boost = _thin(promise, room, sure_path[done], rng)
             layer = {state: layer[state] * factor for state, factor in boost.items()}
-        log_weight += scale(layer)
+        log_weight += math.log(normalize(layer))
         layers.append(layer)
         boosts.append(boost)
     return Count(log_weight, False, *share_out(steps, weights, layers, boosts))

@@ -1,8 +1,17 @@
-"""Exact weighted model counting for one component, by dynamic programming over its variables.
+"""Exact weighted model counting, by dynamic programming over the variables.
 
-Variables are given values one at a time. All that matters about the values so far is which of
-the clauses under way they have satisfied, so partial models that agree on that are merged into
-one state. A long, thin frontier never has many states.
+To sum over every model takes twice as long with each variable. But give the variables their
+values one at a time, and all that matters about the values so far is which of the clauses under way
+they have satisfied. That is a *state*. Partial models with the same state have the same future, so
+their weights are added, and from then on they are one. A *layer* has the weight of each state.
+
+A cave's frontier is long and thin, so few clauses are under way at once, and no layer is large.
+
+>>> from kb_agent.logic.counting.variable_order import order_variables
+>>> breeze, pit = ((1, 2),), (0.8, 0.2)  # a pit in square 1 or square 2, and each one's prior
+>>> count = count_exactly(order_variables(breeze, 2), (pit, pit), budget=100)
+>>> round(math.exp(count.log_weight), 2), round(count.marginals[0], 2)
+(0.36, 0.56)
 """
 
 import math
@@ -10,71 +19,65 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kb_agent.logic.counting.variable_order import State, Step
-
-Weight = tuple[float, float]  # if the variable is false, and if it is true
-Layer = dict[State, float]
+from kb_agent.logic.counting.marginals import share_out
+from kb_agent.logic.counting.variable_order import START, Layer, Step, Weight
 
 
 class Count(NamedTuple):
-    """The total weight of a component's models, and how it is shared out. `Count()` has none."""
+    """The total weight of some clauses' models, and how it is shared out."""
 
-    log_weight: float = -math.inf
+    log_weight: float
     exact: bool = True
-    marginals: Sequence[float] = ()  # for variable n, at place n - 1
+    marginals: Sequence[float] = ()  # the probability of variable n, at place n - 1
     choices: Sequence[tuple[Step, Layer]] = ()  # the chance of "true" at each step and state
 
 
-def count_exactly(steps: list[Step], weights: tuple[Weight, ...], budget: int) -> Count | int:
-    """The count; or, past `budget` states in all, how many of them a layer has room for."""
-    layers, log_weight = [{0: 1.0}], 0.0
+class OverBudget(NamedTuple):
+    """There were too many states. An estimate can afford to keep `room` of them in each layer."""
+
+    room: int
+
+
+NO_MODELS = Count(log_weight=-math.inf)
+LEAST_ROOM = 8
+
+
+def count_exactly(
+    steps: list[Step], weights: tuple[Weight, ...], budget: int
+) -> Count | OverBudget:
+    """Give one variable its value at each step, keeping at most `budget` states in all."""
+    layers = [{START: 1.0}]
+    log_weight, states = 0.0, 0
     for step in steps:
         layer = advance(layers[-1], step, weights[step.variable - 1])
-        if (budget := budget - len(layer)) < 0:
-            return max(8, sum(map(len, layers)) // len(steps))
+        states += len(layer)
+        if states > budget:
+            affordable = sum(map(len, layers))
+            return OverBudget(room=max(LEAST_ROOM, affordable // len(steps)))
         if not any(layer.values()):
-            return Count()
-        log_weight += scale(layer)
+            return NO_MODELS
+        log_weight += math.log(normalize(layer))
         layers.append(layer)
-    return Count(log_weight, True, *share_out(steps, weights, layers, [{}] * len(steps)))
+    marginals, choices = share_out(steps, weights, layers)
+    return Count(log_weight, exact=True, marginals=marginals, choices=choices)
 
 
 def advance(layer: Layer, step: Step, weight: Weight) -> Layer:
+    """The next layer: try both values of the step's variable in each state."""
     following: Layer = defaultdict(float)
-    for value in (0, 1):
-        if weight[value]:
-            for state, so_far in layer.items():
-                if (after := step.after(state, value)) is not None:
-                    following[after] += so_far * weight[value]
+    for value in (False, True):
+        if weight[value] == 0:
+            continue
+        for state, so_far in layer.items():
+            after = step.after(state, value)
+            if after is not None:  # no clause has failed
+                following[after] += so_far * weight[value]
     return following
 
 
-def scale(layer: Layer) -> float:
-    """Make the weights add up to 1, or a long count would underflow. Returns their log sum."""
+def normalize(layer: Layer) -> float:
+    """Make the weights add up to 1, or a long count would underflow. Returns what they came to."""
     total = sum(layer.values())
     for state in layer:
         layer[state] /= total
-    return math.log(total)
-
-
-def share_out(
-    steps: list[Step], weights: tuple[Weight, ...], layers: list[Layer], boosts: list[Layer]
-) -> tuple[list[float], list[tuple[Step, dict[State, float]]]]:
-    """Go backwards, finding the weight that lies ahead of each state."""
-    marginals, choices = [0.0] * len(weights), []
-    ahead: dict[State | None, float] = {0: 1.0}
-    for step, layer, boost in zip(steps[::-1], layers[-2::-1], boosts[::-1], strict=True):
-        if boost:
-            ahead = {state: ahead.get(state, 0.0) * factor for state, factor in boost.items()}
-        if_false, if_true = weights[step.variable - 1]
-        behind, chance, true, total = {}, {}, 0.0, 0.0
-        for state, so_far in layer.items():
-            yes = if_true * ahead.get(step.after(state, 1), 0.0)
-            if either := yes + if_false * ahead.get(step.after(state, 0), 0.0):
-                behind[state], chance[state] = either, yes / either
-                true += so_far * yes
-                total += so_far * either
-        marginals[step.variable - 1] = true / total
-        choices.append((step, chance))
-        ahead = {state: weight / total for state, weight in behind.items()}
-    return marginals, choices[::-1]
+    return total

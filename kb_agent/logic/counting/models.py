@@ -15,11 +15,11 @@ from random import Random
 from typing import Self
 
 from kb_agent.files import InputError
-from kb_agent.logic.clauses import YES, Clause, Literal, variables_in
 from kb_agent.logic.counting.components import Component, Shape, propagate, split
 from kb_agent.logic.counting.estimate import estimate
-from kb_agent.logic.counting.exact import Count, Weight, count_exactly
-from kb_agent.logic.counting.variable_order import State, order_variables
+from kb_agent.logic.counting.exact import Count, OverBudget, count_exactly
+from kb_agent.logic.counting.variable_order import State, Weight, order_variables
+from kb_agent.logic.literals import YES, Clause, Literal, variables_in
 
 BUDGET = 500_000  # states kept in counting one component; past it, the count is an estimate
 _LOG_2 = math.log(2)
@@ -118,8 +118,9 @@ class Distribution:
                 continue
             own = tuple([weights.get(v, (0.5, 0.5)) for v in variables])
             counted = (_count_small if len(variables) <= 12 else _count_large)(shape, own, budget)
-            if not isinstance(counted, Count):
-                counted = _estimate(shape, own, counted if seed is None else counted // 4, seed)
+            if isinstance(counted, OverBudget):
+                room = counted.room if seed is None else counted.room // 4
+                counted = _estimate(shape, own, room, seed)
             unweighted = sum(v not in weights for v in variables)
             self.log_weight += counted.log_weight + _LOG_2 * unweighted
             self._counts.append((variables, counted))
@@ -163,7 +164,7 @@ class Distribution:
         ]
 
 
-def _count(shape: Shape, weights: tuple[Weight, ...], budget: int) -> Count | int:
+def _count(shape: Shape, weights: tuple[Weight, ...], budget: int) -> Count | OverBudget:
     return count_exactly(order_variables(shape, len(weights)), weights, budget)
 
 

@@ -7,9 +7,9 @@ from statistics import stdev
 from typing import NamedTuple
 
 from kb_agent.files import InputError
-from kb_agent.logic.clauses import Literal
+from kb_agent.logic.counting.by_total import WithTotal, count_by_total
 from kb_agent.logic.counting.models import Distribution, Models, Probability
-from kb_agent.logic.counting.tally import Tallied, tally
+from kb_agent.logic.literals import Literal
 from kb_agent.logic.sentences import Compound, Sentence, Symbol
 
 RUNS = 8  # independent estimates, whose spread gives the error
@@ -46,8 +46,8 @@ def bounded_probability_of(
 ) -> Probability | None:
     """The same among the models that keep a bound; None if that is past the budget."""
 
-    def weigh(side: Models, seed: int) -> list[Tallied]:
-        if (totals := tally(side, priors, bound.names, bound.most, budget, seed)) is None:
+    def weigh(side: Models, seed: int) -> list[WithTotal]:
+        if (totals := count_by_total(side, priors, bound.names, bound.most, budget, seed)) is None:
             raise _PastBudget
         return [weighed for total, weighed in totals.items() if total >= bound.least]
 
@@ -61,7 +61,9 @@ class _PastBudget(Exception):
 
 
 def _pooled(
-    query: Literal, models: Models, weigh: Callable[[Models, int], Sequence[Distribution | Tallied]]
+    query: Literal,
+    models: Models,
+    weigh: Callable[[Models, int], Sequence[Distribution | WithTotal]],
 ) -> Probability:
     sides = [models.narrowed([[literal]]) for literal in (query, -query)]
     yes: list[float] = []

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from kb_agent.logic.counting.components import Shape
 
 State = int  # the clauses under way that are satisfied already, one bit each
+Layer = dict[State, float]  # the weight of the partial models that come to each state
+Weight = tuple[float, float]  # a variable's, if it is false and if it is true
+
+START: State = 0
 
 
 class Step(NamedTuple):

@@ -8,8 +8,8 @@ import itertools
 from collections import Counter
 from collections.abc import Generator
 
-from kb_agent.logic.clauses import YES, Clause, Literal, variables_in
 from kb_agent.logic.counting.components import Shape, propagate, split
+from kb_agent.logic.literals import YES, Clause, Literal, variables_in
 from kb_agent.logic.solving.solver import Deadline, Solver
 
 # A count under way. It yields each smaller count that it needs, and is sent the result.

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from pysat.solvers import Minisat22
 
-from kb_agent.logic.clauses import Clause, Literal
+from kb_agent.logic.literals import Clause, Literal
 
 _SLICE = 0.25  # seconds. Each slice restarts the search, so much shorter ones slow hard problems.
 _FIRST, _FEWEST, _MOST = 50_000, 1_000, 3_000_000  # propagations in a slice

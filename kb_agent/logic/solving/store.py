@@ -5,8 +5,9 @@ from typing import Any, Self
 
 from kb_agent.files import InputError
 from kb_agent.logic.builders import SentenceLike, read, sentence, symbol_name
-from kb_agent.logic.clauses import YES, Clause, Literal, Variables, define
+from kb_agent.logic.clauses import define
 from kb_agent.logic.counting.models import Models
+from kb_agent.logic.literals import YES, Clause, Literal, Variables
 from kb_agent.logic.model_checking import Model
 from kb_agent.logic.proofs import Contradiction, Premise, Proof, Prover
 from kb_agent.logic.quota import Quota
@@ -44,9 +45,8 @@ class ClauseStore:
         """A copy gets a solver of its own."""
         return self._variables, self._premises, self.revision, self._declared
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._variables, premises, self.revision, *declared = state
-        self._declared = declared[0] if declared else []
+    def __setstate__(self, state: tuple[Variables, list[Premise], int, list[str]]) -> None:
+        self._variables, premises, self.revision, self._declared = state
         self._restart(list(premises))
 
     def __copy__(self) -> Self:
@@ -82,8 +82,8 @@ class ClauseStore:
         self._solver.add(self._clauses[self._in_solver :])
         self._in_solver = len(self._clauses)
 
-    def _allows(self, literals: list[Literal], deadline: Deadline | None) -> bool:
-        """Whether some model makes the literals true."""
+    def _satisfiable_with(self, literals: list[Literal], deadline: Deadline | None) -> bool:
+        """Whether KB ∧ literals has a model. Raises Contradiction if the KB alone has none."""
         if self._consistent is None:
             self._load()
         if self._solver.solve(literals, deadline):
@@ -104,7 +104,7 @@ class ClauseStore:
             raise Contradiction(self._prover.refute([], deadline))
 
     def _why(self, query: SentenceLike, deadline: Deadline | None) -> Proof | None:
-        if self._allows([-self._literal(query)], deadline):
+        if self._satisfiable_with([-self._literal_for(query)], deadline):
             return None
         literal, definition = define(read(query), self._variables)
         return self._prover.refute([*definition, [-literal]], deadline)
@@ -146,7 +146,7 @@ class ClauseStore:
                 return -self._variables.named(operand.name)
         return None
 
-    def _literal(self, query: SentenceLike) -> Literal:
+    def _literal_for(self, query: SentenceLike) -> Literal:
         """A literal that stands for `query`. Defining one rules out no model, so it can stay."""
         if isinstance(query, Sentence):
             if literal := self._as_literal(query):

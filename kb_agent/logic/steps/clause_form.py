@@ -8,7 +8,7 @@ are a clause of that sentence. Add it, and go on until there is no model.
 
 from collections.abc import Sequence
 
-from kb_agent.logic.clauses import YES, Literal, Variables
+from kb_agent.logic.literals import YES, Literal, Variables
 from kb_agent.logic.proofs import Premise, Prover
 from kb_agent.logic.resolution import Clause
 from kb_agent.logic.sentences import Compound, Sentence, Symbol

@@ -1,7 +1,7 @@
 """Helper symbols, for a proof that would be too long in the sentences' own.
 
 "At most 10 of these 20" has 167,960 clauses, and a proof about it can need them all. With a symbol
-for each "at least j of the first i", a few hundred will do. This is the encoding of clauses.py,
+for each "at least j of the first i", a few hundred will do. This is the counter of cardinality.py,
 done on sentences, so that each helper keeps a meaning that can be said.
 """
 

@@ -13,8 +13,8 @@ from statistics import stdev
 from typing import NamedTuple
 
 from kb_agent.logic import exactly
+from kb_agent.logic.counting.by_total import WithTotal, count_by_total
 from kb_agent.logic.counting.models import Distribution
-from kb_agent.logic.counting.tally import Tallied, tally
 from kb_agent.wumpus.axioms import pit, wumpus
 from kb_agent.wumpus.grid import Size, Square, inside
 from kb_agent.wumpus.knowledge import CaveKnowledge
@@ -27,7 +27,7 @@ NO_GOLD = 1e-9  # a little weight for a cave without gold, so that some case is 
 
 RUNS = 4  # further estimates, whose spread gives the error of one
 
-Weighed = tuple[int, int, Distribution | Tallied]  # for a group of sizes, and so many near Wumpuses
+Weighed = tuple[int, int, Distribution | WithTotal]  # by group of sizes, and near Wumpuses
 
 
 class Case(NamedTuple):
@@ -35,7 +35,7 @@ class Case(NamedTuple):
 
     sizes: dict[Size, float]  # each one's probability, jointly with this case
     elsewhere: int
-    models: Distribution | Tallied
+    models: Distribution | WithTotal
 
 
 class Chances(NamedTuple):
@@ -125,7 +125,7 @@ class Odds:
             for outside in groups
         ]
         members = list(groups.values())
-        found = self._by_tally(priors) if count.total > 1 else None
+        found = self._by_total(priors) if count.total > 1 else None
         for group, near, weighed in self._by_clauses(priors) if found is None else found:
             elsewhere = count.left - near
             logs = {
@@ -147,7 +147,7 @@ class Odds:
                 spent += weighed.states
                 yield group, near, weighed
 
-    def _by_tally(self, priors: list[dict[str, float]]) -> list[Weighed] | None:
+    def _by_total(self, priors: list[dict[str, float]]) -> list[Weighed] | None:
         """The same for every n at once, with no clauses for the number. None if past the budget.
 
         A case says just how many Wumpuses are alive, and the arrows' axioms say how many died. So
@@ -158,7 +158,8 @@ class Odds:
         models = self.knowledge.kb.models(*cleared, *count.open_victims(self.bounds), counts=False)
         names, found = [count.alive(square).name for square in self.suspects], list[Weighed]()
         for group, own in enumerate(priors):
-            if (totals := tally(models, own, names, count.left, BUDGET, self._seed)) is None:
+            totals = count_by_total(models, own, names, count.left, BUDGET, self._seed)
+            if totals is None:
                 return None
             found += [(group, near, weighed) for near, weighed in totals.items()]
         return found

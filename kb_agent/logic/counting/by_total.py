@@ -8,7 +8,7 @@ Within a component's circuit, a polynomial is one whole number: z is a power of 
 the coefficients do not overlap (Kronecker substitution). Nothing is rounded.
 
 >>> models = Models({"A": 2, "B": 3, "C": 4}, clauses=[[2, 3]])  # A | B
->>> by_total = tally(models, {}, ["A", "B", "C"], most=3)
+>>> by_total = count_by_total(models, {}, ["A", "B", "C"], most=3)
 >>> {total: round(math.exp(each.log_weight)) for total, each in by_total.items()}
 {1: 2, 2: 3, 3: 1}
 """
@@ -31,14 +31,14 @@ ByCount = dict[int, Worlds]  # worlds, by how many of the symbols are to be true
 Term = tuple[int, int, bool]  # a variable's weights if false and if true, and whether it counts
 
 
-def tally(
+def count_by_total(
     models: Models,
     priors: Mapping[str, float],
     names: Iterable[str],
     most: int,
     budget: int = BUDGET,
     seed: int | None = None,
-) -> dict[int, Tallied] | None:
+) -> dict[int, WithTotal] | None:
     """The weighted models for each number of the `names` that can be true, up to `most`.
 
     It gives None if a component that has some of them is past the `budget`.
@@ -67,13 +67,13 @@ def tally(
         least += part.least
     product = _Product(parts, most - least)
     return {
-        least + extra: Tallied(models, others, product, extra, log_scale + math.log(weight))
+        least + extra: WithTotal(models, others, product, extra, log_scale + math.log(weight))
         for extra, weight in enumerate(product.onward[0])
         if weight
     }
 
 
-class Tallied:
+class WithTotal:
     """The models with one total. It answers as a `Distribution` does."""
 
     def __init__(

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from kb_agent.logic import KnowledgeBase, any_of, at_least, at_most, exactly
-from kb_agent.logic.counting.tally import tally
+from kb_agent.logic.counting.by_total import count_by_total
 
 NAMES = list("ABCDEFGH")
 WORLDS = [dict(zip(NAMES, values, strict=True)) for values in product((False, True), repeat=8)]
@@ -40,7 +40,7 @@ def test_each_totals_weight_odds_and_samples_are_those_of_enumeration():
         for world, weight in models:
             if (total := sum(world[name] for name in counted)) <= most:
                 by_total[total].append((world, weight))
-        found = tally(kb.models(), priors, counted, most)
+        found = count_by_total(kb.models(), priors, counted, most)
         assert found.keys() == by_total.keys(), seed
         for total, some in by_total.items():
             whole = sum(weight for _, weight in some)
