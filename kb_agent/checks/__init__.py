@@ -4,13 +4,13 @@ Start with exam.py, which runs a check and scores it. wording.py puts a failure 
 guards.py stops endless loops and sees calls of the library. Then ex1/ is a short example of checks.
 
 evidence.py judges what a cave's percepts prove, and replays.py plays a student's agent back.
-integrity.py and snapshot.py undo a notebook's changes to the checks. handing_in.py is a notebook's
-last cell. runtime/ fits the checks to Linux, Windows, Colab and a browser.
+integrity.py and snapshot.py undo a notebook's changes to the checks. runtime/ fits the checks to
+Linux, Windows and a browser.
 """
 
 from kb_agent.checks.exam import Exam, check
-from kb_agent.checks.handing_in import hand_in
 from kb_agent.checks.integrity import genuine
 from kb_agent.checks.wording import CheckFailed, show
+from kb_agent.notebook.last_cell import hand_in
 
 __all__ = ["CheckFailed", "Exam", "check", "genuine", "hand_in", "show"]

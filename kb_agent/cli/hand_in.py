@@ -27,14 +27,10 @@ def hand_in(
     run: Annotated[bool, typer.Option(help="Try the zip on the visible tests.")] = True,
 ) -> None:
     """Build the zip to upload, and check it."""
-    from kb_agent import grading
+    from kb_agent.notebook import handing_in
 
-    made = grading.hand_in(assignment, folder, out, partial=partial, run=run)
+    made = handing_in.hand_in(assignment, folder, out, partial=partial, run=run)
     for note in made.notes:
         warn(note)
-    for trial in made.trials:
-        passed = trial.tests - len(trial.failures)
-        print(f"{trial.file}: {passed} of {trial.tests} visible tests pass")
-        for name, message in trial.failures.items():
-            print(printable(f"  {trial.steps.get(name, name)}: {' '.join(message.split())}"))
-    print(printable(f"Wrote {made.zip}, with {' and '.join(made.files)}. Upload it as it is."))
+    for line in [*made.verdicts(), made.ending()]:
+        print(printable(line))

@@ -27,7 +27,7 @@ def learn(
 
     Options after DIR and "--" go to JupyterLab.
     """
-    from kb_agent.grading.student import copy_notebooks, notebooks_folder, open_lab
+    from kb_agent.notebook.learning import copy_notebooks, notebooks_folder, open_lab
 
     folder = notebooks_folder(folder)
     copied = copy_notebooks(folder)

@@ -9,7 +9,6 @@ Read the files at the top in this order:
 4. `roster` knows who is in the class, by each system's ids, and who works in a group.
 5. `deadlines` keeps the due dates and the extensions, and applies the late policy.
 6. `scores` joins all these into each student's result. Only work that is graded has a score.
-7. `student` is the student's side: it hands the notebooks out, and zips the work.
 
 The folders follow a submission through the term. `setup` makes the course, and `intake` takes in a
 download. `autograde` runs the answers in it, in the `runner`, and `reports`
@@ -29,12 +28,12 @@ _HOMES = {
     "as_csv": "reports.spreadsheets",
     "class_report": "reports.class_report",
     "collect": "intake.collect",
-    "copy_notebooks": "student",
+    "copy_notebooks": "..notebook.learning",
     "due_dates": "deadlines",
     "fill_gradebook": "reports.spreadsheets",
     "find_similar": "similarity.report",
     "grade": "autograde.whole_class",
-    "hand_in": "student",
+    "hand_in": "..notebook.handing_in",
     "hold_tournament": "tournament.contest",
     "import_roster": "intake.enroll",
     "init_course": "setup.new_course",
@@ -53,4 +52,5 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    home = _HOMES[name]
+    return getattr(import_module(home if home.startswith(".") else f".{home}", __name__), name)

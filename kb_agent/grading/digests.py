@@ -16,6 +16,7 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE, list_folder
 from kb_agent.grading.storage.receipts import RECEIPT, receipt_in
 from kb_agent.grading.storage.seed import seed_for
+from kb_agent.notebook.cells import read_notebook
 from kb_agent.notebook.matching import names
 
 EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")  # `release_feedback` needs these
@@ -60,7 +61,7 @@ def _cells(master: Path) -> list[tuple[str, object]]:
     try:
         return [
             ("".join(cell["source"]) if is_code else "", marks)
-            for cell in json.loads(read_bytes(master))["cells"]
+            for cell in read_notebook(read_bytes(master), master)["cells"]
             for is_code, marks in [(cell["cell_type"] == "code", cell["metadata"].get("nbgrader"))]
             if is_code or marks
         ]

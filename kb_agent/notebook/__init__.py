@@ -1,5 +1,8 @@
-"""A notebook as a file: its cells, and the answers in them.
+"""A notebook as a file: reading its cells, running them, and handing the work in.
 
-`cells` reads a notebook, whatever saved it. `matching` finds a student's answers in one, for the
-grader and for the hand-in alike. `helper_files` knows which other files those answers need.
+`cells` reads a notebook, whatever saved it, and `running` runs one cell. `matching` finds a
+student's answers, for the grader and for the hand-in alike.
+
+`learning` puts the notebooks in a student's folder. `handing_in` zips the work with its
+`helper_files`, and reports on its `trial`. `last_cell` does that from inside a notebook.
 """

@@ -1,10 +1,11 @@
-"""Notebooks as grading sees them: a student's is a list of cells, a master a list of slots."""
+"""Reading a notebook: a student's is a list of cells, and a master a list of slots."""
 
 import json
 import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from typing import Any, Literal
 
 from kb_agent.files import InputError, Limit, decode
@@ -12,6 +13,7 @@ from kb_agent.notebook.matching import names
 
 NOTEBOOK_CELLS = Limit("a notebook's length", 2_000, "cells")
 NOTEBOOK_TEXT = Limit("the text of a notebook's cells", 2_000_000, "characters")
+SUBMISSION_SIZE = Limit("a submission's size, unpacked,", 100_000_000, "bytes")
 
 ADDED = "kb-agent-added-"  # how the id of a cell that the student added begins, once graded
 
@@ -32,6 +34,7 @@ class Cell:
     id: str | None = None
     name: str | None = None  # nbgrader's grade_id
     attachments: Json = field(default_factory=dict)
+    is_test: bool = False  # by its own word, which no grade rests on
 
     @cached_property
     def gist(self) -> str:
@@ -73,6 +76,12 @@ class Slot:
         marks = self.marks
         return float(marks["points"]) if marks.get("grade") or marks.get("task") else None
 
+    @property
+    def is_skipped(self) -> bool:
+        """Whether it is tagged as a cell that graders do not run."""
+        tags = self.whole.get("metadata", {}).get("tags", [])
+        return self.role != "test" and "skip-execution" in tags
+
     @cached_property
     def definitions(self) -> set[str]:
         """The global names that its solution sets."""
@@ -93,7 +102,7 @@ class Master:
 
     @classmethod
     def of(cls, name: str, solved: Json, blank: Json, released: Json) -> "Master":
-        """From the three versions of a notebook. A student has only the last."""
+        """From the three versions of a notebook."""
         solutions = {cell.name: cell.source for cell in map(_cell, solved["cells"]) if cell.name}
         given = map(_cell, released["cells"])
         slots = [
@@ -101,6 +110,11 @@ class Master:
             for cell, whole in zip(given, blank["cells"], strict=True)
         ]
         return cls(name, slots, released.get("metadata", {}))
+
+    @classmethod
+    def given(cls, name: str, released: Json) -> "Master":
+        """As a student knows it: with no solutions or hidden tests."""
+        return cls.of(name, released, released, released)
 
     @property
     def file(self) -> str:
@@ -134,7 +148,7 @@ def headings(notebook: Json) -> list[str]:
 
 def step_names(notebook: Json) -> dict[str, str]:
     """The heading above each nbgrader cell, by id. The id is added where two tests share one."""
-    marks = [cell["metadata"].get("nbgrader", {}) for cell in notebook["cells"]]
+    marks = [_part(_part(cell, "metadata"), "nbgrader") for cell in notebook["cells"]]
     cells = [(m, h) for m, h in zip(marks, headings(notebook), strict=True) if m.get("grade_id")]
     graded = Counter(heading for mark, heading in cells if "points" in mark)
     return {
@@ -144,8 +158,8 @@ def step_names(notebook: Json) -> dict[str, str]:
     }
 
 
-def read_cells(data: bytes, file: str) -> list[Cell]:
-    """The cells of a notebook, whatever saved it. Only what we need has to be well formed."""
+def read_notebook(data: bytes, file: str | PathLike[str]) -> Json:
+    """A notebook, whatever saved it. Only what we need has to be well formed."""
     if not data.strip():
         raise InputError("this file is empty", file)
     try:
@@ -161,13 +175,19 @@ def read_cells(data: bytes, file: str) -> list[Cell]:
     if not isinstance(cells, list):
         raise InputError("this is not a Jupyter notebook of version 4", file)
     NOTEBOOK_CELLS.check(len(cells), file)
-    result = [_cell(cell) for cell in cells if isinstance(cell, dict)]
+    return {**notebook, "cells": [cell for cell in cells if isinstance(cell, dict)]}
+
+
+def read_cells(data: bytes, file: str | PathLike[str]) -> list[Cell]:
+    """The cells of a notebook."""
+    result = [_cell(cell) for cell in read_notebook(data, file)["cells"]]
     NOTEBOOK_TEXT.check(sum(len(cell.source) for cell in result), file)
     return result
 
 
 def _cell(raw: Json) -> Cell:
-    name = _part(_part(raw, "metadata"), "nbgrader").get("grade_id")
+    marks = _part(_part(raw, "metadata"), "nbgrader")
+    is_test = bool(marks.get("grade")) and not marks.get("solution")
     pictures = {
         _text(file): {_text(media): _text(form) for media, form in forms.items()}
         for file, forms in _part(raw, "attachments").items()
@@ -175,7 +195,8 @@ def _cell(raw: Json) -> Cell:
     }
     source = _text(raw.get("source")).replace("\r\n", "\n")
     kind = _text(raw.get("cell_type"))
-    return Cell(kind, source, _text(raw.get("id")) or None, _text(name) or None, pictures)
+    cell_id, name = _text(raw.get("id")) or None, _text(marks.get("grade_id")) or None
+    return Cell(kind, source, cell_id, name, pictures, is_test)
 
 
 def _part(raw: Json, key: str) -> Json:

@@ -68,6 +68,6 @@ def test_a_notebook_that_gives_no_agent_is_one_line_and_status_2(cli, notebook):
     path = notebook("class MyAgent(:")
     assert "cell 2, line 1: SyntaxError" in error(path)
     path.write_text('{"cells":\n[')
-    assert "work.ipynb:2: this notebook is damaged" in error(path)
-    path.write_text('{"cells": [4]}')
+    assert "work.ipynb:2: this is not a whole notebook" in error(path)
+    path.write_text('{"cells": 1}')
     assert "not a Jupyter notebook" in error(path)

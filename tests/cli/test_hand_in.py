@@ -5,7 +5,8 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 from nbgrader.utils import compute_checksum
 
-from kb_agent.grading import student, student_version
+from kb_agent.grading import student_version
+from kb_agent.notebook import handing_in
 from kb_agent.notebook.cells import read_cells
 from kb_agent.notebook.matching.handed_out import checksum
 from tests.grading.sample import (
@@ -24,7 +25,7 @@ def desk(tmp_path, monkeypatch):
     """A student's folder, in which the package hands out the sample assignment "pair"."""
     for master in write_masters(tmp_path / "source").glob("pair/*"):
         write_files(tmp_path / "release" / "pair", {master.name: student_version(master)})
-    monkeypatch.setattr(student, "bundled", lambda name: tmp_path / "release")
+    monkeypatch.setattr(handing_in, "bundled", lambda name: tmp_path / "release")
     (tmp_path / "desk").mkdir()
     monkeypatch.chdir(tmp_path / "desk")
     return tmp_path / "desk"

@@ -2,14 +2,14 @@ import sys
 
 import pytest
 
-from kb_agent.grading import student
+from kb_agent.notebook import learning
 from tests.grading.sample import write_files
 
 
 @pytest.fixture(autouse=True)
 def notebooks(tmp_path, monkeypatch):
     files = {"tour.ipynb": "tour", "ex0/a.ipynb": "blank", "ex0/.ipynb_checkpoints/a.ipynb": ""}
-    monkeypatch.setattr(student, "bundled", lambda name: write_files(tmp_path / name, files))
+    monkeypatch.setattr(learning, "bundled", lambda name: write_files(tmp_path / name, files))
     monkeypatch.chdir(tmp_path)
 
 

@@ -40,7 +40,7 @@ def test_only_released_work_is_handed_out_and_each_notebook_can_hand_in(course):
     [
         ("source/ex1/behavior_trees.ipynb", "behavior_trees.ipynb", r"cell \d+ is a master's"),
         ("seed.txt", "notes.txt", "holds the course's seed"),
-        ("nbgrader_config.py", "extra.ipynb", r"extra\.ipynb:1: this is not a notebook"),
+        ("nbgrader_config.py", "extra.ipynb", r"extra\.ipynb:1: this is not a whole notebook"),
     ],
 )
 def test_what_must_not_be_public_is_refused(course, tmp_path, secret, place, cause):

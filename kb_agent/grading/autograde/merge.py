@@ -199,8 +199,7 @@ def _filled(slot: Slot, answers: Answers, apart: bool) -> _Part:
         if answer.attachments and cell["cell_type"] == "markdown":
             cell["attachments"] = answer.attachments
     is_test = slot.role == "test"
-    skipped = not is_test and "skip-execution" in cell.get("metadata", {}).get("tags", [])
-    if cell["cell_type"] != "code" or skipped:
+    if cell["cell_type"] != "code" or slot.is_skipped:
         return _Part(slot, cell, None, slot)
     own, judges = slot.role == "answer", is_test or slot in answers.master.judges
     step = Step(

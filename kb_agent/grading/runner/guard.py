@@ -17,6 +17,7 @@ from typing import Any
 
 from kb_agent.checks.snapshot import Change, Snapshot, nested
 from kb_agent.grading.runner.messages import Job, Rules
+from kb_agent.notebook import running
 
 # The functions below get their own built-ins, since student code can change the shared ones.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
@@ -25,6 +26,7 @@ Names = dict[str, Any]
 
 _GRADER = "kb_agent.grading"
 _DECIDES_NOTHING = {"grading", "drawing", "files", "parallel", "playback", "trace", "recording"}
+_DECIDES_NOTHING |= {"notebook"}  # but for the module that runs the cells
 _READS_FRAMES = re.compile(r"f_locals|f_globals|getargvalues")
 _FRAME_EVENTS = {"sys._getframe", "sys._current_frames", "tb_frame"}
 _PRYING_EVENTS = {"gc.get_objects", "gc.get_referrers", "sys.settrace", "sys.setprofile"}
@@ -40,6 +42,7 @@ def library_snapshot(rules: Rules) -> Snapshot:
     ours = [
         n for n in loaded if n.startswith("kb_agent.") and _DECIDES_NOTHING.isdisjoint(n.split("."))
     ]
+    ours.append(running.__name__)
     return Snapshot([loaded[name] for name in ours], [*rules.mentioned, *_RUNNER_USES])
 
 

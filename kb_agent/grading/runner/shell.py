@@ -1,15 +1,11 @@
-"""Runs a cell as Jupyter would, but with no kernel.
+"""Runs a student's notebook under guard, and keeps what each cell shows.
 
-IPython provides the magics and `display`. The statements are executed here, and not by its
-`run_cell`, because student code can reconfigure that to report a failure as a success.
+IPython provides the magics and `display`. The statements are executed by `notebook.running`, and
+not by its `run_cell`, because student code can have that report a failure as a success.
 """
 
-import __future__
-
 import ast
-import asyncio
 import builtins
-import inspect
 import linecache
 import sys
 import traceback
@@ -18,7 +14,6 @@ from types import CodeType
 from typing import Any
 
 from IPython.core.displaypub import DisplayPublisher
-from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -26,6 +21,7 @@ from kb_agent.checks.integrity import honest
 from kb_agent.grading.runner.capture import PRINTED, Capture, Printer, legible
 from kb_agent.grading.runner.guard import Guard
 from kb_agent.grading.runner.messages import Failure, Ran, Step
+from kb_agent.notebook.running import Compiler, execute, parse_cell, with_magics
 
 # The functions below get their own built-ins, since student code can change the shared ones.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
@@ -81,7 +77,7 @@ class Shell:
         self.names: dict[str, Any] = self._ipython.user_ns
         self.names.update(exit=sys.exit, quit=sys.exit)
         self.guard: Guard | None = None
-        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._compiler = Compiler()
         setattr(builtins, _HONEST, honest)
 
     def run(self, step: Step, statements: int | None, progress: Callable[[int], None]) -> Ran:
@@ -96,7 +92,7 @@ class Shell:
             cell = self._compile(step)[:statements]
             if guard and step.is_test:
                 names = guard.begin_test(cell)
-            ran.value = self._show(self._execute(cell, names, progress), step)
+            ran.value = self._show(execute(cell, names, progress), step)
             self._ipython.events.trigger("post_execute")  # matplotlib draws its figures now
         except BaseException as error:
             traceback.clear_frames(error.__traceback__)  # they may hold all the memory there is
@@ -112,42 +108,14 @@ class Shell:
         return ran
 
     def _compile(self, step: Step) -> list[CodeType]:
-        """A cell's statements. The last one gives a value, if it is an expression."""
         file, source = f"<cell {step.name}>", step.source
-        try:
-            tree = ast.parse(source, file)
-        except SyntaxError:  # it may have magics. Student code can reconfigure the shell's reader.
-            reader = self._ipython if step.own else TransformerManager()  # type: ignore[no-untyped-call]
-            source = reader.transform_cell(source)
-            tree = None
-        linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         if not step.is_test:
             self._answers[file] = step.name
-        tree = tree or ast.parse(source, file)
+        # Student code can reconfigure the shell's own reader of magics.
+        tree = parse_cell(source, file, self._ipython.transform_cell if step.own else with_magics)
         if self.guard and step.judges and any(sign in source for sign in ("==", "!=", " in ")):
             tree = ast.fix_missing_locations(_HonestComparisons().visit(tree))
-        cell = []
-        for statement in tree.body:
-            is_last = statement is tree.body[-1] and not source.rstrip().endswith(";")
-            if isinstance(statement, ast.Expr) and is_last:
-                code = compile(ast.Expression(statement.value), file, "eval", self._flags)
-            else:
-                code = compile(ast.Module([statement], []), file, "exec", self._flags)
-            self._flags |= code.co_flags & __future__.annotations.compiler_flag
-            cell.append(code)
-        return cell
-
-    @staticmethod
-    def _execute(
-        cell: list[CodeType], names: dict[str, Any], progress: Callable[[int], None]
-    ) -> object:
-        value = None
-        for done, code in enumerate(cell, 1):
-            value = eval(code, names)
-            if code.co_flags & inspect.CO_COROUTINE:
-                value = asyncio.run(value)
-            progress(done)
-        return value
+        return self._compiler.statements(tree, source, file)
 
     def _show(self, value: object, step: Step) -> str | None:
         """Display a cell's value, and give its plain text, which for a test may be its points."""

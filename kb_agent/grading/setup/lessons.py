@@ -15,6 +15,7 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.seed import SEED_FILE
 from kb_agent.grading.storage.transaction import Transaction
+from kb_agent.notebook.cells import read_notebook
 
 LESSONS_FILE = "lessons.json"
 
@@ -83,7 +84,7 @@ def cells_in(content: bytes) -> list[dict[str, object]]:
                 "points": float(marks.get("points") or 0),
                 **{m: marks.get(m) or None for m in ("grade_id", "grade", "solution", "locked")},
             }
-            for cell in json.loads(content)["cells"]
+            for cell in read_notebook(content, "a lesson")["cells"]
             for marks in [cell["metadata"].get("nbgrader", {})]
         ]
     except (ValueError, LookupError, TypeError, AttributeError):

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from kb_agent.files import InputError, decode, read_bytes, read_text
+from kb_agent.files import InputError, read_bytes, read_text
 from kb_agent.files.bundled import bundled, read_support
 from kb_agent.grading.course import Course
 from kb_agent.grading.storage.seed import SEED_FILE, seed_for
+from kb_agent.notebook.cells import read_notebook
 
 TOUR = "tour.ipynb"
 Notebook = dict[str, Any]
@@ -41,14 +42,9 @@ def code_cell(name: str, source: str) -> dict[str, Any]:
 
 
 def _read(path: Path) -> Notebook:
-    try:
-        notebook: Notebook = json.loads(decode(read_bytes(path), path))
-        for cell in notebook["cells"]:
-            cell["source"] = "".join(cell["source"])
-    except json.JSONDecodeError as error:
-        raise InputError(f"this is not a notebook: {error.msg}", path, error.lineno) from None
-    except (KeyError, TypeError):
-        raise InputError("this is not a notebook: its cells cannot be read", path) from None
+    notebook = read_notebook(read_bytes(path), path)
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell.get("source", ""))
     return notebook
 
 

@@ -16,8 +16,8 @@ from typing import IO, NamedTuple
 
 from kb_agent.files import InputError, Limit, excerpt, read_bytes
 from kb_agent.files.litter import is_litter
+from kb_agent.notebook.cells import SUBMISSION_SIZE as SUBMISSION_SIZE
 
-SUBMISSION_SIZE = Limit("a submission's size, unpacked,", 100_000_000, "bytes")
 SUBMISSION_FILES = Limit("the number of files in a submission", 2_000, "files")
 ARCHIVE_DEPTH = Limit("the nesting of a submission's archives", 3, "archives")
 PATH_LENGTH = Limit("a path in a submission", 500, "characters")

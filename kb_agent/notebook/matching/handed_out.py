@@ -6,12 +6,11 @@ checksum in each of its cells, which tells the instructor's changes from the stu
 
 import contextlib
 import hashlib
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from kb_agent.files import InputError, decode
-from kb_agent.notebook.cells import Cell, Files, Json, Master, read_cells
+from kb_agent.files import InputError
+from kb_agent.notebook.cells import Cell, Files, Json, Master, read_cells, read_notebook
 
 
 def masters_in(found: Files, ours: list[Master], others: bool) -> list[Master]:
@@ -25,7 +24,7 @@ def masters_in(found: Files, ours: list[Master], others: bool) -> list[Master]:
             known = [m for m in [*ours, *made.values()] if m.file == file or _has_most(m, labels)]
             name = known[0].name if known else Path(file).stem
             if labels and name not in made and (known or others):
-                raw = json.loads(decode(found[file], file), strict=False)["cells"]
+                raw = read_notebook(found[file], file)["cells"]
                 made[name] = _as_handed_out(name, zip(cells, raw, strict=True), *known[:1])
     return list(({master.name: master for master in ours} | made).values())
 
@@ -57,8 +56,7 @@ def _as_handed_out(
         if not any(slot.role == "test" for slot in lost):  # an instructor may drop a step
             return ours
         whole = {slot.name: slot.whole for slot in lost if slot.role == "locked"} | whole
-    notebook = {"cells": [{"metadata": {}, **raw} for raw in whole.values()]}
-    return Master.of(name, notebook, notebook, notebook)
+    return Master.given(name, {"cells": [{"metadata": {}, **raw} for raw in whole.values()]})
 
 
 def checksum(cell: Cell, marks: Json) -> str:

@@ -1,6 +1,7 @@
 """Decides which of a student's files is which notebook: by what is in it, then by its name."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -28,10 +29,11 @@ def is_notebook(file: str) -> bool:
     return bool(_NOTEBOOK.search(file))
 
 
-def choose(masters: list[Master], files: Files, *, by_name: bool = False) -> Choice:
+def choose(masters: list[Master], files: Files, *, preferred: Sequence[str] = ()) -> Choice:
     """For each master, the copy with the most answers in it.
 
-    `by_name`, the properly named one comes first unless it is blank: the student is told.
+    A student's own hand-in has `preferred` files. The first of those is taken instead, unless
+    another copy has over twice as many answers, and the student is told.
     """
     choice = Choice()
     copies: dict[str, dict[str, Answers]] = {master.name: {} for master in masters}
@@ -46,7 +48,7 @@ def choose(masters: list[Master], files: Files, *, by_name: bool = False) -> Cho
                 choice.damaged[file] = str(error)
     choice.notes += choice.damaged.values()
     for master in masters:
-        _pick(master, copies[master.name], choice, by_name)
+        _pick(master, copies[master.name], choice, preferred)
     if not choice.files and not choice.damaged and files:
         choice.notes.append(f"what was handed in: {first_few(sorted(files))}")
     return choice
@@ -55,11 +57,11 @@ def choose(masters: list[Master], files: Files, *, by_name: bool = False) -> Cho
 def _identify(masters: list[Master], file: str, cells: list[Cell]) -> Answers | None:
     """The answers in a notebook, if it belongs to this assignment."""
     likeness, _, master = max(
-        ((_likeness(m, cells), _is_named(file, m), m) for m in masters), key=lambda row: row[:2]
+        ((_likeness(m, cells), is_named(file, m), m) for m in masters), key=lambda row: row[:2]
     )
     if likeness >= _ALIKE:
         return find_answers(master, cells)
-    named = [master for master in masters if _is_named(file, master)]
+    named = [master for master in masters if is_named(file, master)]
     for master in sorted(named, key=lambda master: -len(master.name)):
         if (answers := find_answers(master, cells)).recognised:
             return answers
@@ -78,26 +80,31 @@ def _likeness(master: Master, cells: list[Cell]) -> float:
     return sum(found) / max(1, len(found))
 
 
-def _is_named(file: str, master: Master) -> bool:
+def is_named(file: str, master: Master) -> bool:
+    """Whether a file's name has the master's in it."""
+
     def letters(text: str) -> str:
         return re.sub(r"[\W_]", "", text).casefold()
 
-    return letters(master.name) in letters(PurePosixPath(file).name)
+    return letters(master.name) in letters(_NOTEBOOK.sub("", PurePosixPath(file).name))
 
 
-def _pick(master: Master, copies: dict[str, Answers], choice: Choice, by_name: bool) -> None:
+def _pick(
+    master: Master, copies: dict[str, Answers], choice: Choice, preferred: Sequence[str]
+) -> None:
     def merit(file: str) -> tuple[int, bool, int, list[int]]:
         numbers = [int(digits) for digits in re.findall(r"[0-9]{1,9}", file)]  # (2) follows (1)
         exact = PurePosixPath(file).name == master.file
         return copies[file].effort, exact, -file.count("/"), numbers
 
     best = max(copies, key=merit, default=None)
-    if by_name and best and master.file in copies and copies[master.file].effort:
-        if copies[best].effort > copies[master.file].effort:
-            advice = f"if that is the one to hand in, name it {master.file}"
-            choice.notes.append(f"{best} has more answers than {master.file}; {advice}")
-        best = master.file
-    damaged = any(_is_named(file, master) for file in choice.damaged)
+    meant = next((file for file in preferred if file in copies), None)
+    if best and meant and copies[best].effort <= 2 * copies[meant].effort:
+        if copies[best].effort > copies[meant].effort:
+            advice = f"if that is the one to hand in, move {meant} out of this folder"
+            choice.notes.append(f"{best} has more answers than {meant}; {advice}")
+        best = meant
+    damaged = any(is_named(file, master) for file in choice.damaged)
     if best is None or (damaged and not copies[best].effort):  # the work is in the damaged one
         choice.notes.append(f"{master.file} is {'unreadable' if damaged else 'absent'}")
         return

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from kb_agent.notebook.running import parse_cell, without_magics
+
 CELL = re.compile(r"<cell (\d+)>")  # the file name that a cell's code is given
-_MAGIC = re.compile(r"^([ \t]*)(?:[%!?][%!?]?[A-Za-z./].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 _DEMONSTRATION = re.compile(r"play|play_exercise|evaluate|Playback|display|check_\w+")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -22,7 +23,7 @@ def run_cells(cells: Iterable[str], namespace: dict[str, Any]) -> list[tuple[Bas
     for number, code in enumerate(cells, 1):
         file = f"<cell {number}>"
         try:
-            statements += [(file, statement) for statement in _parse(code, file).body]
+            statements += [(file, each) for each in parse_cell(code, file, without_magics).body]
         except SyntaxError as error:
             errors.append((error, code))
     definitions = [s for _, s in statements if isinstance(s, _DEFINITIONS)]
@@ -36,14 +37,6 @@ def run_cells(cells: Iterable[str], namespace: dict[str, Any]) -> list[tuple[Bas
         except (Exception, SystemExit) as error:
             errors.append((error, ast.unparse(statement)))
     return errors
-
-
-def _parse(code: str, file: str) -> ast.Module:
-    """A cell's statements, without IPython's magics and shell commands."""
-    try:
-        return ast.parse(code, file)
-    except SyntaxError:
-        return ast.parse(_MAGIC.sub(r"\1pass", code), file)
 
 
 def _demonstrates(statement: ast.stmt, own: set[str]) -> bool:

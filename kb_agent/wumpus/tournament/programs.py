@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kb_agent.files import InputError, Limit, decode, read_bytes
+from kb_agent.files import Limit, decode, read_bytes
+from kb_agent.notebook.cells import read_cells
 
 USUAL_CLASS = "MyAgent"  # what the course's notebooks call a student's agent
 FILE_SIZE = Limit("an agent's file", 100_000_000, "bytes")  # a notebook also holds its outputs
@@ -31,16 +31,8 @@ class Program(NamedTuple):
     @classmethod
     def of_notebook(cls, file: str, text: str, class_name: str = USUAL_CLASS) -> Program:
         """The program in a notebook's JSON: its code cells, but for nbgrader's test cells."""
-        try:
-            cells = tuple(map(_code, json.loads(text)["cells"]))
-        except json.JSONDecodeError as error:
-            raise InputError(f"this notebook is damaged: {error.msg}", file, error.lineno) from None
-        except (KeyError, TypeError, AttributeError, RecursionError):
-            raise InputError("this is not a Jupyter notebook", file) from None
+        cells = tuple(
+            cell.source if cell.kind == "code" and not cell.is_test else ""
+            for cell in read_cells(text.encode(errors="replace"), file)
+        )
         return cls(file, str(Path(file).resolve()), cells, class_name)
-
-
-def _code(cell: dict[str, Any]) -> str:
-    role = cell.get("metadata", {}).get("nbgrader", {})
-    is_test = role.get("grade") and not role.get("solution")
-    return "".join(cell["source"]) if cell["cell_type"] == "code" and not is_test else ""

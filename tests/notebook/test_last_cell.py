@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -9,24 +10,35 @@ import zipfile
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbgrader.utils import compute_checksum
 
-from kb_agent.checks import CheckFailed, hand_in
-from kb_agent.checks.runtime import host, rerun
+from kb_agent.checks import hand_in
+from kb_agent.notebook import last_cell, trial
+from kb_agent.notebook.last_cell import NotHandedIn
 
 RIGHT = "def double(n):\n    return 2 * n"
 
 
-def write(name, answer=RIGHT, test="assert double(2) == 4", added="pass", last_output=""):
-    def graded(**marks):
-        return {"nbgrader": {"grade": False, "solution": False} | marks}
+def write(name, answer=RIGHT, test="assert double(2) == 4", added="pass", essay="It is 2n."):
+    def graded(cell, grade_id, stub=None, **marks):
+        cell.metadata.nbgrader = {"grade": False, "solution": False, "grade_id": grade_id} | marks
+        source, cell.source = cell.source, stub or cell.source
+        cell.metadata.nbgrader["checksum"] = compute_checksum(cell)
+        cell.source = source
+        return cell
 
+    link = new_output("display_data", {"text/html": "data:application/zip;an earlier zip"})
+    own = name[0]
     cells = [
-        new_markdown_cell("# Doubling\n## Step 1: <b>twice</b>"),
+        new_markdown_cell(f"# Doubling {own}\n## Step 1: <b>twice</b>"),
         new_code_cell(added),
-        new_code_cell(answer, metadata=graded(solution=True)),
-        new_code_cell(test, metadata=graded(grade=True, points=4)),
-        new_code_cell(f"hand_in('hw', '{name}')", outputs=[new_output("stream", text=last_output)]),
+        graded(new_code_cell(answer), f"{own}-double", "# YOUR CODE HERE", solution=True),
+        graded(new_code_cell(test), f"{own}-test", grade=True, points=4),
+        new_markdown_cell("## A question"),
+        graded(new_markdown_cell(essay), f"{own}-why", "YOUR ANSWER HERE", solution=True),
+        new_code_cell(f"hand_in('hw', '{own}.ipynb')", outputs=[link]),
     ]
+    cells[-1].metadata.tags = ["skip-execution"]
     nbformat.write(nbformat.v4.new_notebook(cells=cells), name)
 
 
@@ -39,7 +51,7 @@ def packed(done):
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(host, "_history", list)
+    monkeypatch.setattr(last_cell, "_history", list)
     return tmp_path
 
 
@@ -54,13 +66,36 @@ def test_it_tries_every_notebook_and_packs_the_helpers_that_they_use(desk, capsy
     assert repr(done).splitlines() == [
         "a.ipynb: 1 of 1 visible tests pass.",
         "b.ipynb: 0 of 1 visible tests pass.",
-        "  Step 1: <b>twice</b>: the test stopped: double is not written yet"
-        " (it raises NotImplementedError)",
+        "  Step 1: <b>twice</b>: this part is not written yet",
         "left out, since no cell uses them: diary.txt",
-        "Wrote Hw.zip. Upload it as it is.",
+        "Wrote Hw.zip, with a.ipynb and b.ipynb and my_doubling.py. Upload it as it is.",
     ]
     assert "<b>twice" not in done._repr_html_()
     assert capsys.readouterr().out == ""
+
+
+def test_the_command_and_the_last_cell_give_one_report_which_names_a_blank_essay(cli, desk):
+    (desk / "hw").mkdir()
+    os.chdir(desk / "hw")
+    write("a.ipynb", essay="YOUR ANSWER HERE")
+    in_cell, finished = hand_in("hw", "a.ipynb"), cli("hand-in", "hw")
+    assert in_cell.notes == ["a.ipynb: not answered, or not saved: A question (a-why)"]
+    assert finished.err == f"warning: {in_cell.notes[0]}\n"
+    assert finished.out.splitlines() == [*in_cell.verdicts(), in_cell.ending()]
+
+
+def test_a_worked_copy_is_handed_in_for_a_blank_original():
+    write("a.ipynb", "# YOUR CODE HERE", essay="YOUR ANSWER HERE")
+    write("a (1).ipynb")
+    done = hand_in("hw", "a.ipynb")
+    assert b"2 * n" in packed(done)["a.ipynb"]
+    assert done.notes == ["took a (1).ipynb as a.ipynb, and not a.ipynb"]
+
+
+def test_code_that_ends_python_still_leaves_a_zip(desk):
+    write("a.ipynb", "import os; os._exit(3)")
+    assert "its code ended Python itself, with status 3" in repr(hand_in("hw", "a.ipynb"))
+    assert (desk / "Hw.zip").is_file()
 
 
 def test_part_marks_are_not_called_a_pass():
@@ -72,24 +107,24 @@ def test_part_marks_are_not_called_a_pass():
 
 @pytest.mark.parametrize("added", ["while True: pass", "1 / 0", "raise SystemExit", "(", "%pip x"])
 def test_an_added_cell_that_goes_wrong_costs_nothing(added, monkeypatch):
-    monkeypatch.setattr(rerun, "_CELL_SECONDS", 0.3)
+    monkeypatch.setattr(trial, "CELL_SECONDS", 0.3)
     write("a.ipynb", added=added)
     assert "1 of 1" in repr(hand_in("hw", "a.ipynb"))
 
 
 def test_a_zip_does_not_hold_the_one_before():
-    write("a.ipynb", last_output="an earlier zip")
+    write("a.ipynb")
     assert b"an earlier zip" not in packed(hand_in("hw", "a.ipynb"))["a.ipynb"]
 
 
 def test_an_absent_or_damaged_notebook_gives_no_zip(desk):
     write("a.ipynb")
-    with pytest.raises(CheckFailed, match=r"b\.ipynb is not in this folder"):
+    with pytest.raises(NotHandedIn, match=r"b\.ipynb is not in this folder"):
         hand_in("hw", "a.ipynb", "b.ipynb")
     assert not (desk / "Hw.zip").exists()
-    assert "b.ipynb is left out" in repr(hand_in("hw", "a.ipynb", "b.ipynb", partial=True))
+    assert "b.ipynb is absent" in repr(hand_in("hw", "a.ipynb", "b.ipynb", partial=True))
     (desk / "b.ipynb").write_text(json.dumps({"cells": 3}))
-    with pytest.raises(CheckFailed, match=r"b\.ipynb cannot be read as a notebook"):
+    with pytest.raises(NotHandedIn, match=r"b\.ipynb: this is not a Jupyter notebook"):
         hand_in("hw", "a.ipynb", "b.ipynb")
 
 
@@ -107,5 +142,5 @@ for cell in {cells!r}:
     said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
     before, _, after = said.partition("Wrote Hw.zip")
     assert "1 of 1" in before
-    assert "Not yet: the saved a.ipynb has another double" in after
+    assert "No zip was made: the saved a.ipynb has another double" in after
     assert "Wrote" not in after
