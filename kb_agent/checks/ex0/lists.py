@@ -6,8 +6,8 @@ from itertools import islice, product
 from typing import Any, ClassVar
 
 from kb_agent.checks.ex0.pictures import draw_list
-from kb_agent.checks.ex0.subjects import Call, Case, Item, Subject
-from kb_agent.checks.wording import NO_RETURN
+from kb_agent.checks.ex0.subjects import Call, Case, Item, Result, Subject
+from kb_agent.checks.wording import NO_RETURN, OutOfTime
 from kb_agent.drawing import Drawing
 from kb_agent.structures import LinkedList
 
@@ -162,19 +162,25 @@ class ListSubject(Subject):
         return typed.format(*call.arguments)
 
     @classmethod
-    def hint(cls, case: Case, got: str, expected: str) -> str:
+    def hint(cls, case: Case, got: Result, expected: str) -> str:
         *before, last = [call.name for call in case]
         removed = any(name in cls.removers for name in before)
         added = [call.arguments for call in case if call.name == "enqueue"]
         twins = len(set(added)) < len(added)
         hints = (
-            (got.startswith("did not finish"), "does each turn of the loop move to another node?"),
-            (got.startswith("recursed"), "list(self) calls __len__, and `in` calls __contains__."),
-            (got.startswith("gave") and "node" in got.lower(), "give the element, not its node."),
-            (got == "raised nothing", "at the end there is no next place to move to."),
-            (got == "gave None" and expected != "IndexError", NO_RETURN),
-            ("'NoneType'" in got, "a link is None there. Think of an empty list, or of one node."),
-            (got.endswith("...]"), "the walk never ends. Does it move on? Is there a circle?"),
+            (got.error is OutOfTime, "does each turn of the loop move to another node?"),
+            (got.error is RecursionError, "list(self) calls __len__, and `in` calls __contains__."),
+            ("node" in got.gave.lower(), "give the element, not its node."),
+            (
+                last.endswith("advance") and not got.error,
+                "at the end there is no next place to move to.",
+            ),
+            (got.gave == "None" and expected != "IndexError", NO_RETURN),
+            (
+                "'NoneType'" in got.words,
+                "a link is None there. Think of an empty list, or of one node.",
+            ),
+            (got.gave.endswith("...]"), "the walk never ends. Does it move on? Is there a circle?"),
             ((0,) in added, "0 is an element too. Test the node with `is None`, not its value."),
             (last in ("==", "!="), "cursors are equal on the very same node."),
             (last.endswith(" end"), "end() is past the last node, and equals only a cursor there."),
@@ -186,7 +192,7 @@ class ListSubject(Subject):
                 "if you keep a count, every method that adds or removes updates it.",
             ),
             (
-                last in ("contains", "in") and got == "gave False",
+                last in ("contains", "in") and got.gave == "False",
                 "an equal element is there. Is every node looked at, and compared with ==?",
             ),
             (twins and "remove" in before, "remove takes the first equal element, and no other."),

@@ -134,13 +134,13 @@ def _own_and_right(tester: StepTester, step: str) -> None:
     if fault is None or fault.expected is None:
         return
     trials.run(fault.case)  # for its printout
-    if fault.got.startswith("stopped") or fault.subject is None:
+    if fault.got.error is NotImplementedError or fault.subject is None:
         trials.exam.fail(trials.tell(fault))
     hint = trials.subject.hint(fault.case, fault.got, fault.expected)
-    if f"'{trials.kind.__name__}' object has no attribute" in fault.got:
+    if f"'{trials.kind.__name__}' object has no attribute" in fault.got.words:
         hint = "check the spelling, and that it is set with `self.` in front. "
         hint += "If you ran step 1 again, run the later answer cells again too."
-    if fault.got.startswith("gave IndexError"):
+    if fault.got.gave.startswith("IndexError"):
         hint = "`raise` the error, rather than returning it."
     trials.exam.fail(trials.tell(fault), hint, fault.subject.picture())
 

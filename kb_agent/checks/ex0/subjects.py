@@ -39,6 +39,14 @@ class Call(NamedTuple):
 Case = list[Call]
 
 
+class Result(NamedTuple):
+    """What a call came to, in `words`. It `gave` a value, as shown, or raised an `error`."""
+
+    words: str
+    gave: str = ""
+    error: type[BaseException] | None = None
+
+
 class Subject:
     """One structure under test, on the student's class or on ours. The two must answer alike."""
 
@@ -97,6 +105,6 @@ class Subject:
         raise NotImplementedError
 
     @classmethod
-    def hint(cls, case: Case, got: str, expected: str) -> str:
+    def hint(cls, case: Case, got: Result, expected: str) -> str:
         """The likely cause when the last call of a case goes wrong, if one is known."""
         raise NotImplementedError

@@ -11,7 +11,7 @@ from string import ascii_uppercase as letters
 from typing import Any, ClassVar
 
 from kb_agent.checks.ex0.pictures import draw_tree
-from kb_agent.checks.ex0.subjects import Call, Case, Item, Subject
+from kb_agent.checks.ex0.subjects import Call, Case, Item, Result, Subject
 from kb_agent.checks.wording import NO_RETURN
 from kb_agent.drawing import Drawing
 from kb_agent.structures import TreeNode
@@ -158,24 +158,24 @@ class TreeSubject(Subject):
         return _TYPED[call.name].format(node=letters[node], child=child, index=other)
 
     @classmethod
-    def hint(cls, case: Case, got: str, expected: str) -> str:
+    def hint(cls, case: Case, got: Result, expected: str) -> str:
         last = case[-1]
         if odd := [call.arguments[2] for call in case if len(call.arguments) == 3]:
             if len(odd) == 1:
                 return "0 is data too." if _ODD_DATA[odd[0]] == 0 else ""
             return "two nodes that hold equal data are still two nodes. Do you compare them?"
-        if last.name == "post_order_traverse" and got == f"gave {cls._post_then_pre(case)}":
+        if last.name == "post_order_traverse" and got.gave == str(cls._post_then_pre(case)):
             return "the subtrees are in pre-order. Does post-order call pre_order_traverse?"
-        if last.name in _ORDERS and got == "gave []":
+        if last.name in _ORDERS and got.gave == "[]":
             return "to visit a node, call f with its data."
         if last.name in _ORDERS:
-            gave_nodes = got.startswith("gave") and "node" in got.lower()
+            gave_nodes = "node" in got.gave.lower()
             return "call f on the data, not on the node." if gave_nodes else _ORDER_HINTS[last.name]
         hints = (
             (last.arguments[1:] == (-1,), "Python's lists accept -1, but a TreeNode must not."),
             (last.name == "falsy data", "0 is data too. Keep whatever is given."),
-            (got == "gave None" and expected != "IndexError", NO_RETURN),
-            (got.endswith("Node object"), "keep the very node that is given, not a new one."),
+            (got.gave == "None" and expected != "IndexError", NO_RETURN),
+            (got.gave.endswith("Node object"), "keep the very node that is given, not a new one."),
             (last.name == "subtree", "the removed child keeps its own children."),
             (
                 last.name == "get_child_count" and expected == "0",

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, TypeVar
 
 from kb_agent.checks.ex0.anatomy import path_to
-from kb_agent.checks.ex0.subjects import Call, Case, Item, Subject
+from kb_agent.checks.ex0.subjects import Call, Case, Item, Result, Subject
 from kb_agent.checks.exam import MISHAPS, Exam
 from kb_agent.checks.guards import Spy, within
 from kb_agent.checks.integrity import equals_anything
@@ -23,7 +23,7 @@ class Fault:
     """A case whose last call went wrong. A leak has no `expected`."""
 
     case: Case
-    got: str
+    got: Result
     expected: str | None
     subject: Subject | None
 
@@ -47,7 +47,7 @@ class Trials:
         try:
             return self.patiently(lambda: trial.run(case))
         except MISHAPS as error:
-            return trial.fault(describe(error))
+            return trial.fault(Result(describe(error), error=type(error)))
 
     def patiently(self, work: Callable[[], T], spy: Spy | None = None) -> T:
         """`work()`, or OutOfTime, after which there is less patience."""
@@ -72,15 +72,13 @@ class Trials:
         """What was done, what came back and what was expected."""
         calls = [self.subject.words(call) for call in fault.case]
         if fault.is_leak:
-            return f"after {', '.join(calls)}: {fault.got}"
+            return f"after {', '.join(calls)}: {fault.got.words}"
         if not calls:
-            return f"making {self.subject.new} {fault.got}"
+            return f"making {self.subject.new} {fault.got.words}"
         done = f"after {', '.join(calls[:-1])}" if calls[:-1] else f"on {self.subject.new}"
-        got, _, place = fault.got.partition("\n")
-        if fault.case[-1].name.endswith("traverse") and got.startswith("gave"):
-            got = got.replace("gave", "visited", 1)
-        crashed = got.startswith(("raised", "recursed")) and fault.expected == "None"
-        unfinished = got.startswith(("stopped", "did not finish"))
+        got, _, place = fault.got.words.partition("\n")
+        crashed = fault.got.error is not None and fault.expected == "None"
+        unfinished = fault.got.error in (NotImplementedError, OutOfTime)
         expected = "" if crashed or unfinished else f", expected {fault.expected}"
         return f"{done}: {calls[-1]} {got}{expected}\n{place}".rstrip()
 
@@ -107,11 +105,11 @@ class _Trial:
                 leak = self._leak(theirs, removed)
         return leak
 
-    def fault(self, got: str) -> Fault:
+    def fault(self, got: Result) -> Fault:
         expected = "IndexError" if self._expected is IndexError else show(self._expected)
         return Fault(self._done, got, expected, self._theirs)
 
-    def _compare(self, theirs: Subject, call: Call) -> str | None:
+    def _compare(self, theirs: Subject, call: Call) -> Result | None:
         try:
             self._expected = self._ours.do(call)
         except IndexError:
@@ -124,9 +122,12 @@ class _Trial:
             return None
         if got is not self._expected:
             if not _is_elements(got) and equals_anything(got):
-                return "gave an object that claims to be equal to anything"
+                return Result("gave an object that claims to be equal to anything")
             if got != self._expected:
-                return "raised nothing" if call.name.endswith("advance") else f"gave {show(got)}"
+                if call.name.endswith("advance"):
+                    return Result("raised nothing")
+                verb = "visited" if call.name.endswith("traverse") else "gave"
+                return Result(f"{verb} {show(got)}", gave=show(got))
         self._expected = None  # it may be an element that has just been removed
         return None
 
@@ -137,7 +138,7 @@ class _Trial:
             if (item := theirs.made[serial]()) is not None:
                 holder = path_to(item, theirs.root) or "a global variable or a class attribute"
                 got = f"the removed element {item} is still held, by {holder}"
-                return Fault(list(self._done), got, None, theirs)
+                return Fault(list(self._done), Result(got), None, theirs)
         return None
 
 
