@@ -9,8 +9,8 @@ from benchmarks.limits.trials import stopped_if, trial
 from kb_agent.files import InputError
 from kb_agent.grading import Course, collect, grade, import_roster, init_course
 from kb_agent.grading.autograde import sandbox
-from kb_agent.grading.intake.class_lists import CLASS_SIZE
 from kb_agent.grading.intake.downloads import DOWNLOAD_FILES, INNER_ARCHIVES
+from kb_agent.grading.lms.class_lists import CLASS_SIZE
 from kb_agent.grading.runner import capture, confinement
 from kb_agent.grading.runner.messages import Job, Step
 from kb_agent.grading.storage import archives

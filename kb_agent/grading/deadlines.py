@@ -196,7 +196,7 @@ class Deadlines:
             if late > timedelta():
                 penalties = self._penalties(student, scores, late.total_seconds())
                 notes.append(f"handed in {duration(late.total_seconds())} late")
-        elif flagged or (self._due and not receipt_in(folder).canvas_name):
+        elif flagged or (self._due and not receipt_in(folder).reply_name):
             first, *others = (self._penalties(student, scores, s) for s in _ANY_LATENESS)
             costs = any(any(each.values()) for each in (first, *others))
             extended = bool(own or student in self._extra)

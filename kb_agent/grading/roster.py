@@ -20,7 +20,7 @@ from sqlalchemy import delete, insert, select, update
 from kb_agent.files import InputError, excerpt, read_bytes
 from kb_agent.grading.course import Course
 from kb_agent.grading.gradebook import Person
-from kb_agent.grading.intake.identities import (
+from kb_agent.grading.lms.identities import (
     EMAIL,
     LMS,
     LOGIN,
@@ -29,9 +29,9 @@ from kb_agent.grading.intake.identities import (
     key,
     letters,
     match,
+    safe_id,
     spellings,
 )
-from kb_agent.grading.intake.lms_names import safe_id
 from kb_agent.grading.storage.transaction import Transaction
 
 ROSTER_FILE = "roster.json"
@@ -93,8 +93,8 @@ class Roster:
         found = match([Identity(text)], self.identities())
         if found.students:
             return found.students[0]
-        if found.doubts:
-            raise InputError(f"{excerpt(text)} may be any of {', '.join(found.doubts[0])}")
+        if found.ambiguous:
+            raise InputError(f"{excerpt(text)} may be any of {', '.join(found.ambiguous[0])}")
         if or_new and safe_id(text):
             return self.add(text)
         cause = f"no student is called {excerpt(text)}; `kb-agent course roster` adds a class list"
@@ -201,7 +201,7 @@ class Roster:
 
 
 def identity_of(person: Person) -> Identity:
-    """What the gradebook alone says. An id such as ashkim_101 holds the name that Canvas gave."""
+    """What the gradebook alone says. An id such as ashkim_101 holds a name."""
     keys = {LMS: person.lms_user_id, EMAIL: person.email}
     name = f"{person.first_name or ''} {person.last_name or ''}".strip()
     if not name and person.id.endswith(suffix := f"_{person.lms_user_id}"):

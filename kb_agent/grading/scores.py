@@ -17,7 +17,7 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.deadlines import Deadlines
 from kb_agent.grading.digests import tests_digest
 from kb_agent.grading.gradebook import Ledger, Person
-from kb_agent.grading.intake.identities import Identity
+from kb_agent.grading.lms.identities import Identity
 from kb_agent.grading.records import Status, standing
 from kb_agent.grading.roster import Roster
 from kb_agent.grading.storage.receipts import receipt_in, time_in, work_in

@@ -7,7 +7,7 @@ import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, collect, grade, write_feedback
-from kb_agent.grading.intake.lms_names import sender
+from kb_agent.grading.intake.file_names import read_name
 from kb_agent.grading.storage import archives
 from kb_agent.grading.storage.archives import SUBMISSION_FILES, SUBMISSION_SIZE, Entry
 from kb_agent.grading.storage.receipts import receipt_in
@@ -40,7 +40,7 @@ from tests.grading.sample import Work, write_files, zipped
     ],
 )
 def test_whose_a_file_is(file, student, late):
-    sent = sender(Entry(file, 0, bytes), ["ex0", "linked_list"])
+    sent = read_name(Entry(file, 0, bytes), ["ex0", "linked_list"])
     assert (sent.student, sent.late) == (student, late)
 
 

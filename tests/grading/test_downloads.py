@@ -161,7 +161,7 @@ def test_names_that_are_mostly_not_on_the_roster_are_refused(root, tmp_path):
     with pytest.raises(InputError, match="2 of the 3 names here match nobody"):
         collected(root, files)
     done = collected(root, files | {"bo.ipynb": version(root, "bo")})
-    assert [name for name in done if done[name].doubtful] == ["x", "y"]
+    assert [name for name in done if done[name].has_warning] == ["x", "y"]
     assert set(collected(root, {"z_ten.ipynb": version(root, "z")}, new_students=True)) == {"z"}
 
 

@@ -36,7 +36,7 @@ def test_an_older_download_does_not_replace_a_newer_upload(root, older, newer):
     (student,) = collected(root, {newer: version(root, "new")})
     before = everything(root)
     done = collected(root, {older: version(root, "old")})[student]
-    assert (done.change, done.doubtful) == ("older", True) and everything(root) == before
+    assert (done.change, done.has_warning) == ("older", True) and everything(root) == before
     assert collected(root, {older: version(root, "old")}, force=True)[student].change == "replaced"
 
 
@@ -66,9 +66,9 @@ def test_a_written_time_goes_with_new_work_unless_it_would_hide_lateness(root):
     collected(root, {"ada_1_10_adding.ipynb": version(root, 1)})
     write_files(root / "submitted/ada_1/ten", {"timestamp.txt": "2030-01-01 12:00:00 UTC"})
     done = collected(root, {"ada_1_11_adding.ipynb": version(root, 2)})["ada_1"]
-    assert done.doubtful and stamp_of(root, "ada_1") == "2030-01-01 12:00:00 UTC"
+    assert done.has_warning and stamp_of(root, "ada_1") == "2030-01-01 12:00:00 UTC"
     done = collected(root, {"ada_LATE_1_12_adding.ipynb": version(root, 3)})["ada_1"]
-    assert done.doubtful and stamp_of(root, "ada_1") == ""
+    assert done.has_warning and stamp_of(root, "ada_1") == ""
 
 
 @pytest.fixture

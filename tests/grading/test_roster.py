@@ -4,7 +4,7 @@ import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, fill_gradebook, grade
-from kb_agent.grading.intake.identities import Identity, match
+from kb_agent.grading.lms.identities import Identity, match
 from tests.grading.intake import (
     by_student,
     collected,

@@ -18,7 +18,7 @@ def collect(
     times: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE.csv", help="When each student handed in, or Moodle's worksheet."
+            metavar="FILE.csv", help="When each student handed in, or the system's worksheet."
         ),
     ] = None,
     pattern: Annotated[
@@ -50,7 +50,7 @@ def collect(
         facts = [f"from {', '.join(each.sources)}"] if dry_run and each.sources else []
         facts += [written(each.time, home.timezone)] if dry_run and each.time else []
         line = f"{each.name}: {each.change}: {'; '.join(facts + each.notes)}"
-        if each.doubtful or each.change in ("refused", "skipped"):
+        if each.has_warning or each.change in ("refused", "skipped"):
             warn(line)
         elif facts or each.notes:
             say(line)

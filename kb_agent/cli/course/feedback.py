@@ -13,16 +13,16 @@ def feedback(
     course: Folder = Path(),
     bundle: Annotated[
         Path | None,
-        typer.Option(
-            "--zip", metavar="FILE.zip", help="Also bundle the pages for Canvas or Moodle."
-        ),
+        typer.Option("--zip", metavar="FILE.zip", help="Also bundle the pages for the LMS."),
     ] = None,
 ) -> None:
     """Write each student's feedback: every failure's message, and no hidden test."""
     from kb_agent import grading
+    from kb_agent.grading.lms import SYSTEMS
 
     home = grading.Course(course)
     students = grading.write_feedback(home, assignment, bundle)
     say(f"Wrote feedback in {home.root / home.layout.feedback_directory}: {len(students)} graded.")
     if bundle is not None:
-        say(f"Wrote {bundle}, for Canvas's Re-Upload Submissions or Moodle's feedback files.")
+        routes = [f"{each}'s {each.feedback_route}" for each in SYSTEMS if each.feedback_route]
+        say(f"Wrote {bundle}, for {', or '.join(routes)}.")

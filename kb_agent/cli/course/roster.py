@@ -25,6 +25,11 @@ def roster(
         say(f"Group {group}: {', '.join(members)}")
     source = f"{done.system}'s gradebook" if done.system else "a class list"
     say(f"Read {source}: {len(done.added)} added, {len(done.joined)} already known.")
+    if not done.encoding.startswith("utf"):
+        warn(
+            f"{file.name} is not Unicode, and was read as {done.encoding} (Western European); "
+            'if any name looks wrong, save it as "CSV UTF-8" and take it in again'
+        )
     if done.groups:
         scope = ", ".join(assignment or ["every assignment (--assignment narrows that)"])
         say(f"Each group has one submission and one score in {scope}.")

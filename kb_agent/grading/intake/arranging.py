@@ -7,7 +7,8 @@ from posixpath import basename, commonpath, dirname, splitext
 from typing import NamedTuple
 
 from kb_agent.files import InputError, excerpt
-from kb_agent.grading.intake.lms_names import AGAIN, Sent, series, telling_words
+from kb_agent.grading.intake.file_names import AGAIN, series, telling_words
+from kb_agent.grading.lms.system import Upload
 from kb_agent.grading.storage.archives import Files, free_name, unpack
 from kb_agent.grading.storage.receipts import SECRET, TIMESTAMP
 from kb_agent.notebook.cells import Master
@@ -26,21 +27,21 @@ class Arranged(NamedTuple):
     notebooks: list[str]  # as they were named
 
 
-def layers(attempts: list[list[Sent]]) -> list[list[Sent]]:
+def layers(attempts: list[list[Upload]]) -> list[list[Upload]]:
     """A student's files, newest first: the last attempt, then what each later upload replaced."""
     found = []
     for sent in attempts:
         uploads = defaultdict(set)
         for each in sent:
-            uploads[series(each)].add(each.upload)
+            uploads[series(each)].add(each.number)
         by_age = defaultdict(list)
         for each in sent:
-            by_age[sum(other > each.upload for other in uploads[series(each)])].append(each)
+            by_age[sum(other > each.number for other in uploads[series(each)])].append(each)
         found += [by_age[age] for age in sorted(by_age)]
     return found
 
 
-def arrange(masters: list[Master], newest_first: list[list[Sent]]) -> Arranged:
+def arrange(masters: list[Master], newest_first: list[list[Upload]]) -> Arranged:
     """The latest files. An earlier upload supplies only what the later ones lack."""
     files, notes, damaged, _ = latest = _one_layer(masters, newest_first[0])
     proper = {master.file for master in masters}
@@ -63,7 +64,7 @@ def arrange(masters: list[Master], newest_first: list[list[Sent]]) -> Arranged:
     return latest
 
 
-def several_people(masters: list[Master], sent: list[Sent], titles: list[str]) -> list[str]:
+def several_people(masters: list[Master], sent: list[Upload], titles: list[str]) -> list[str]:
     """Copies of one notebook under names that differ as those of different students would."""
     found: Files = {}
     for each in sent:
@@ -88,10 +89,10 @@ def several_people(masters: list[Master], sent: list[Sent], titles: list[str]) -
     return []
 
 
-def _one_layer(masters: list[Master], sent: list[Sent]) -> Arranged:
-    found = unpack(each.entry for each in sorted(sent, key=lambda each: -each.upload))
+def _one_layer(masters: list[Master], sent: list[Upload]) -> Arranged:
+    found = unpack(each.entry for each in sorted(sent, key=lambda each: -each.number))
     # A time of submission counts only if it comes from the instructor's side.
-    trusted = {each.entry.path for each in sent if not (each.system or each.time or each.upload)}
+    trusted = {each.entry.path for each in sent if not (each.system or each.time or each.number)}
     found = {
         name: content
         for name, content in found.items()
@@ -116,8 +117,8 @@ def _one_layer(masters: list[Master], sent: list[Sent]) -> Arranged:
     return Arranged(arranged, notes, bool(choice.damaged), notebooks)
 
 
-def _restore_names(files: Files, sent: list[Sent]) -> list[str]:
-    """Canvas makes helpers-1.py of a second helpers.py, and a browser "helpers (1).py".
+def _restore_names(files: Files, sent: list[Upload]) -> list[str]:
+    """A system makes helpers-1.py of a second helpers.py, and a browser "helpers (1).py".
 
     A file keeps its name if the student's other files use it, as in `%run step-1.py`.
     """
@@ -125,7 +126,7 @@ def _restore_names(files: Files, sent: list[Sent]) -> list[str]:
     def is_used(text: str) -> bool:
         return any(text.encode() in content for content in files.values())
 
-    notes, uploads = [], {each.entry.path: each.upload for each in sent}
+    notes, uploads = [], {each.entry.path: each.number for each in sent}
     for name in sorted(uploads.keys() & files.keys(), key=lambda name: (uploads[name], name)):
         stem, ending = splitext(name)
         plain = re.sub(rf"{AGAIN}+$", "", stem)

@@ -16,11 +16,11 @@ from kb_agent.files import InputError, excerpt, first_few
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import digest_of, work_digest
 from kb_agent.grading.intake.arranging import arrange, layers, several_people
-from kb_agent.grading.intake.class_lists import ClassList
 from kb_agent.grading.intake.downloads import Download, DownloadError
-from kb_agent.grading.intake.identities import finder, match
-from kb_agent.grading.intake.lms_names import CANVAS, compiled
-from kb_agent.grading.intake.senders import Sender, complete, identify, senders_of
+from kb_agent.grading.intake.file_names import compiled
+from kb_agent.grading.intake.submitters import Submitter, complete, identify, submitters_of
+from kb_agent.grading.lms.class_lists import ClassList
+from kb_agent.grading.lms.identities import finder, match
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.records import load_record, record_file
 from kb_agent.grading.roster import Roster
@@ -55,7 +55,7 @@ class Collected:
     notes: list[str]
     sources: list[str] = field(default_factory=list)  # the names in the download
     time: datetime | None = None
-    doubtful: bool = False  # one of the notes is for the instructor to look into
+    has_warning: bool = False  # one of the notes is for the instructor to look into
 
 
 def collect(
@@ -85,11 +85,11 @@ def collect(
         changes = rehearsal(course.root) if dry_run else transaction(course.root, book.db.commit)
         intake = _Intake(course, task, roster, opened.enter_context(changes), force)
         try:
-            senders = [] if only_times else intake.read(path, pattern, opened)
+            submitters = [] if only_times else intake.read(path, pattern, opened)
             if table:
-                complete(senders, table)
-            identify(senders, roster, task.name, set(course.submitters(task.name)), new_students)
-            intake.take_all(senders, intake.times_in(table) if table else {})
+                complete(submitters, table)
+            identify(submitters, roster, task.name, set(course.submitters(task.name)), new_students)
+            intake.take_all(submitters, intake.times_in(table) if table else {})
         except DownloadError as error:
             raise InputError(f"{error}, so nothing was changed; download it again", path) from None
         except InputError as error:
@@ -109,29 +109,29 @@ class _Intake:
     done: list[Collected] = field(default_factory=list)
     _foreign: list[str] = field(default_factory=list)  # another assignment's notebooks
 
-    def read(self, path: Path, pattern: str | None, opened: ExitStack) -> list[Sender]:
-        """The senders in a download."""
+    def read(self, path: Path, pattern: str | None, opened: ExitStack) -> list[Submitter]:
+        """The submitters in a download."""
         titles = [self.task.name, *(master.name for master in self.task.masters)]
         people = self.roster.identities()
         listed = finder({s: who for s, who in people.items() if self.roster.is_listed(s)})
         download = Download(opened, titles, listed, compiled(pattern) if pattern else None)
         download.read(path)
         self.done += [Collected(name, "skipped", [why]) for name, why in download.skipped.items()]
-        if not (senders := senders_of(download.sent, self.task.name)):
+        if not (submitters := submitters_of(download.sent, self.task.name)):
             seen = f" ({first_few(list(download.skipped))})" if download.skipped else ""
             how = "the pattern asks" if pattern else f"ada_{self.task.name}.zip or ada/ would"
             raise InputError(f"no file here{seen} names its student, as {how}")
-        for sender in () if pattern else senders:
-            items = {each.source.partition("/")[0] for each in sender.sent}
-            if sender.sent[0].system or (len(items) == 1 and listed(sender.who.id)):
+        for submitter in () if pattern else submitters:
+            items = {each.source.partition("/")[0] for each in submitter.uploads}
+            if submitter.uploads[0].system or (len(items) == 1 and listed(submitter.who.id)):
                 continue
-            if copies := several_people(self.task.masters, sender.sent, titles):
+            if copies := several_people(self.task.masters, submitter.uploads, titles):
                 raise InputError(
                     f"{first_few([excerpt(copy, 80) for copy in copies])} look like several "
-                    f"people's work, but would all go to {excerpt(sender.who.id)}; --pattern says "
-                    "which part of a name is the student's, as in '(?P<student>[^/]+)/'"
+                    f"people's work, but would all go to {excerpt(submitter.who.id)}; --pattern "
+                    "says which part of a name is the student's, as in '(?P<student>[^/]+)/'"
                 )
-        return senders
+        return submitters
 
     def times_in(self, table: ClassList) -> dict[str, datetime]:
         """Each student's time, from a table that must have one reading."""
@@ -142,13 +142,13 @@ class _Intake:
             latest[repr(rows[at].who)] = at
         places = sorted(latest.values())
         people = self.roster.identities()
-        known, doubts = match([rows[at].who for at in places], people)
+        known, ambiguous = match([rows[at].who for at in places], people)
         found = {}
         for number, at in enumerate(places):
-            if number in doubts:
+            if number in ambiguous:
                 cause = f"{excerpt(str(rows[at].who))} has two rows, or fits several students: "
                 raise InputError(
-                    cause + first_few(doubts[number]), table.table.file, rows[at].row.line
+                    cause + first_few(ambiguous[number]), table.table.file, rows[at].row.line
                 )
             if number in known:
                 found[known[number]] = timed[at]
@@ -159,18 +159,18 @@ class _Intake:
             raise InputError("none of these rows is for a student of the course", table.table.file)
         return found
 
-    def take_all(self, senders: list[Sender], times: dict[str, datetime]) -> None:
-        """Stage every sender's work, and the times of the work that is there already."""
+    def take_all(self, submitters: list[Submitter], times: dict[str, datetime]) -> None:
+        """Stage every submitter's work, and the times of the work that is there already."""
         groups = self.roster.groups(self.task.name).values()
         partners = {student: members for members in groups for student in members}
-        for sender in with_progress(senders, len(senders), "Collecting"):
+        for submitter in with_progress(submitters, len(submitters), "Collecting"):
             members = [
-                sender.student,
-                *(partners.get(sender.student, []) if sender.is_group else []),
+                submitter.student,
+                *(partners.get(submitter.student, []) if submitter.is_group else []),
             ]
             time = max((times.pop(each) for each in members if each in times), default=None)
-            self.done.append(self._take(sender, time))
-        if 2 * len(self._foreign) > len(senders):
+            self.done.append(self._take(submitter, time))
+        if 2 * len(self._foreign) > len(submitters):
             cause = f"this seems to be the download of another assignment, {self._foreign[0]}"
             raise InputError(cause + "; --force collects it all the same")
         for student in self.course.submitters(self.task.name):
@@ -180,40 +180,41 @@ class _Intake:
                 self.done.append(Collected(student, change, notes, time=times[student]))
         self.roster.save(self.changes)
 
-    def _take(self, sender: Sender, listed_time: datetime | None) -> Collected:
-        folder = self._folder(sender.student)
-        files, receipt = self._submission(sender, listed_time)
+    def _take(self, submitter: Submitter, listed_time: datetime | None) -> Collected:
+        folder = self._folder(submitter.student)
+        files, receipt = self._submission(submitter, listed_time)
         notes = [*receipt.notes, *filter(None, [receipt.refused])]
         change: Change = "new"
         if folder.exists():
             change, why = self._compare(folder, files, receipt)
-            sender.doubt = why or sender.doubt
+            submitter.warning = why or submitter.warning
         if change in ("unchanged", "older"):
             notes = [] if change == "older" else [*filter(None, [receipt.refused])]
         if change == "unchanged":
             named_time = None if stamp_in(folder) else receipt.sent
             if time := listed_time or named_time:
-                change = self._retime(sender.student, time, notes)
+                change = self._retime(submitter.student, time, notes)
         elif change != "older":
-            self._install(folder, files, receipt, sender)
-        sources = sorted({each.source.partition("/")[0] for each in sender.sent})
+            self._install(folder, files, receipt, submitter)
+        sources = sorted({each.source.partition("/")[0] for each in submitter.uploads})
         return Collected(
-            sender.student,
+            submitter.student,
             "refused" if receipt.refused and change != "older" else change,
-            [*notes, *filter(None, [sender.doubt])],
+            [*notes, *filter(None, [submitter.warning])],
             sources,
             listed_time or receipt.sent,
-            bool(sender.doubt),
+            bool(submitter.warning),
         )
 
-    def _submission(self, sender: Sender, listed_time: datetime | None) -> tuple[Files, Receipt]:
-        attempts, sent = sender.attempts(self.course.timezone)
+    def _submission(
+        self, submitter: Submitter, listed_time: datetime | None
+    ) -> tuple[Files, Receipt]:
+        attempts, sent = submitter.attempts(self.course.timezone)
         uploads = layers(attempts)
-        last, time = max(uploads[0], key=lambda each: each.upload), listed_time or sent
-        is_upload = last.system == CANVAS and last.upload
+        last, time = max(uploads[0], key=lambda each: each.number), listed_time or sent
         receipt = Receipt(
             late=any(each.late for each in uploads[0]),
-            canvas_name=f"{last.student}_{last.upload}" if is_upload else None,
+            reply_name=last.system.reply_name(last) if last.system else None,
             sent=sent,
             packed=max(filter(None, (each.entry.packed for each in uploads[0])), default=None),
             stamp=written(time) if time else "",
@@ -260,7 +261,7 @@ class _Intake:
             return "older", f"the work that is there came in a newer zip, and stays{advice}"
         return "replaced", ""
 
-    def _install(self, folder: Path, files: Files, receipt: Receipt, sender: Sender) -> None:
+    def _install(self, folder: Path, files: Files, receipt: Receipt, submitter: Submitter) -> None:
         """Stage a submission, and the shelving of the one that was there."""
         stamp = receipt.stamp
         if folder.exists():
@@ -271,7 +272,7 @@ class _Intake:
                 stays = there != old.stamp and receipt.late <= old.late
                 stamp = there if stays else ""
                 fate = "stays, so correct it" if stays else "went with it, so give the new time"
-                sender.doubt = f"the earlier work's {TIMESTAMP}, {excerpt(there)}, {fate}"
+                submitter.warning = f"the earlier work's {TIMESTAMP}, {excerpt(there)}, {fate}"
             shelf = self._shelf(folder)
             free = next(shelf / str(n) for n in count(1) if not (shelf / str(n)).exists())
             self.changes.move(folder, free)

@@ -16,21 +16,22 @@ from pathlib import Path
 
 from kb_agent.files import InputError, Limit, excerpt
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.intake.lms_names import (
-    CANVAS,
-    Sent,
+from kb_agent.grading.intake.file_names import (
     from_pattern,
     from_system,
     has_title,
     is_for_a_class,
-    sender,
-    settled,
+    read_name,
+    read_together,
     telling_words,
 )
+from kb_agent.grading.lms import SYSTEMS
+from kb_agent.grading.lms.system import Upload
 from kb_agent.grading.storage.archives import (
     ARCHIVE_DEPTH,
     SUBMISSION_SIZE,
     Entry,
+    Fault,
     file_entry,
     list_folder,
     list_zip,
@@ -77,7 +78,7 @@ class Download:
     titles: list[str]  # of the assignment, and then of its notebooks
     knows: Callable[[str], bool]  # whether a name is that of a student on the roster
     pattern: re.Pattern[str] | None = None
-    sent: list[Sent] = field(default_factory=list)
+    sent: list[Upload] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # why each is nobody's
     _count: int = 0
     _held: int = 0  # bytes of the class's zips, in memory
@@ -102,7 +103,7 @@ class Download:
             )
         else:
             self._by_names(items, 0, given=path.is_file())
-            self.sent = settled(self.sent, self.titles, self.knows)
+            self.sent = read_together(self.sent, self.titles, self.knows)
 
     def _by_names(self, items: list[_Item], depth: int, given: bool = False) -> None:
         alone = sum(item.holds_work for item in items) == 1
@@ -112,10 +113,10 @@ class Download:
                 self._by_names(self._inside(item, self.opened), depth + 1)
                 continue
             for entry in item.entries:
-                sent = sender(entry, self.titles)
+                sent = read_name(entry, self.titles)
                 if sent.system or not (why := self._why_nobodys(item, sent.student)):
                     self.sent.append(_guarded(sent))
-                elif entry.path != "index.html":  # Brightspace's list of the files
+                elif not any(entry.path in system.own_files for system in SYSTEMS):
                     self.skipped[entry.path] = why
 
     def _why_nobodys(self, item: _Item, student: str) -> str | None:
@@ -132,7 +133,7 @@ class Download:
             return False
         with ExitStack() as looking:
             inner = [each for each in self._inside(item, looking) if each.holds_work]
-            own = sender(item.entries[0], self.titles).student
+            own = read_name(item.entries[0], self.titles).student
             known = bool(own) and self.knows(own)
             nameless = not known and (not own or is_for_a_class(own))
             stamped = [sent for each in inner if (sent := from_system(each.entries[0]))]
@@ -140,8 +141,8 @@ class Download:
                 return True
             if known:
                 return False
-            if stamped:  # but ada_12_25_work.ipynb looks like Canvas's too
-                evident = stamped[0].system != CANVAS or stamped[0].upload > 99 or alone
+            if stamped and (system := stamped[0].system):
+                evident = alone or system.is_unmistakable(stamped[0])
                 return nameless or (evident and len(stamped) == len(inner))
             names = {each.name: self._student(each) for each in inner if self._student(each)}
             if sum(map(self.knows, set(names.values()))) > (0 if alone else 1):
@@ -176,7 +177,7 @@ class Download:
 
     def _student(self, item: _Item) -> str:
         """The student that an item's name may stand for: not one such as "old" or "Copy of"."""
-        student = sender(item.entries[0], self.titles).student
+        student = read_name(item.entries[0], self.titles).student
         telling = telling_words(item.name, self.titles, is_file=item.is_file)
         return student if student and (telling or self.knows(student)) else ""
 
@@ -238,7 +239,7 @@ class Download:
         return [_Item(name, inner, zips) for (name, _), inner in parts.items() if name]
 
 
-def _guarded(sent: Sent) -> Sent:
+def _guarded(sent: Upload) -> Upload:
     """A file that we cannot get out of the download must not count against its student."""
     return sent._replace(entry=sent.entry._replace(read=partial(_read, sent.entry)))
 
@@ -260,4 +261,4 @@ def _may_be_work(path: str) -> bool:
 
 
 def _escapes(entry: Entry) -> bool:
-    return "leaves the folder" in (entry.fault or "")
+    return entry.fault is Fault.ESCAPES

@@ -6,9 +6,18 @@ from os import PathLike
 
 from kb_agent.files import InputError, excerpt
 from kb_agent.grading.course import Course
-from kb_agent.grading.intake.class_lists import ClassList, Listed
-from kb_agent.grading.intake.identities import EMAIL, LISTED, LMS, LOGIN, SIS, differ, key, match
-from kb_agent.grading.intake.lms_names import safe_id
+from kb_agent.grading.lms.class_lists import ClassList, Listed
+from kb_agent.grading.lms.identities import (
+    EMAIL,
+    LISTED,
+    LMS,
+    LOGIN,
+    SIS,
+    differ,
+    key,
+    match,
+    safe_id,
+)
 from kb_agent.grading.roster import EVERY_ASSIGNMENT, Roster
 from kb_agent.grading.storage.receipts import work_in
 from kb_agent.grading.storage.transaction import transaction
@@ -19,6 +28,7 @@ class Enrolled:
     """What a class list did to the course."""
 
     system: str | None  # that wrote the list
+    encoding: str
     added: list[str] = field(default_factory=list)
     joined: dict[str, str] = field(default_factory=dict)  # a known student, and their row's name
     unlisted: list[str] = field(default_factory=list)  # students with work, whom no list has had
@@ -38,7 +48,10 @@ def import_roster(
     listing = ClassList.read(file)
     rows = _distinct(listing)
     with course.lock(), course.gradebook() as book:
-        roster, done = Roster(course, book), Enrolled(listing.system)
+        roster, done = (
+            Roster(course, book),
+            Enrolled(listing.system.name if listing.system else None, listing.table.encoding),
+        )
         with transaction(course.root, book.db.commit) as changes:
             known, students = _known(roster, rows, file), []
             for at, each in enumerate(rows):
@@ -90,8 +103,8 @@ def _distinct(listing: ClassList) -> list[Listed]:
 def _known(roster: Roster, rows: list[Listed], file: str | PathLike[str]) -> dict[int, str]:
     """Whom each row speaks of. Two entries for one person become one, if one has no work."""
     people, claims = roster.identities(), [each.who for each in rows]
-    known, doubts = match(claims, people)
-    for at, students in doubts.items():
+    known, ambiguous = match(claims, people)
+    for at, students in ambiguous.items():
         cause = (
             f"cannot tell whether {excerpt(str(claims[at]))} is {' or '.join(students)}; "
             "first give a list whose id column has the right one, beside the login or email"

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from base64 import b64encode
 from os import PathLike
@@ -15,7 +14,8 @@ from kb_agent.files import InputError, read_bytes, write_whole
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import EXCHANGE_FILES
 from kb_agent.grading.gradebook import Ledger, Sheet
-from kb_agent.grading.intake.identities import PARTICIPANT
+from kb_agent.grading.lms import SYSTEMS
+from kb_agent.grading.lms.identities import Identity
 from kb_agent.grading.masters.privacy import COLOUR, HideSecrets, make_releasable
 from kb_agent.grading.records import REGRADE
 from kb_agent.grading.reports.pages import render
@@ -66,7 +66,7 @@ def write_feedback(
 ) -> list[str]:
     """Write a page a notebook in feedback/, and list the students who got them.
 
-    The zip file `bundle` gets one page a student, named for Canvas or Moodle to hand back.
+    The zip file `bundle` gets one page a student, named for its system to hand back.
     """
     assignment = course.assignment_called(assignment)
     buffer, served = io.BytesIO(), []
@@ -93,12 +93,10 @@ def write_feedback(
 
 
 def _name_in_bundle(assignment: str, result: Result, submitted: Path) -> str:
-    """The name by which Moodle, or else Canvas, finds a page's student."""
-    who = result.known_as
-    if who and (number := who.keys.get(PARTICIPANT + assignment)):
-        name = re.sub(r"[\\/_]", " ", who.name or who.id)
-        return f"{name}_{number}_assignsubmission_file_feedback.html"
-    return f"{Path(receipt_in(submitted).canvas_name or result.student.id).name}_feedback.html"
+    """The name by which the system that the work came from finds a page's student."""
+    who, receipt = result.known_as or Identity(result.student.id), receipt_in(submitted)
+    names = (system.feedback_name(who, assignment, receipt) for system in SYSTEMS)
+    return next(filter(None, names), f"{result.student.id}_feedback.html")
 
 
 def _page(assignment: str, result: Result, sections: list[_Section]) -> str:

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -28,13 +29,23 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Runtim
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
 
+class Fault(StrEnum):
+    """Why a file must not be read."""
+
+    SPECIAL = "is a link or a special file"
+    ESCAPES = "has a path that leaves the folder"
+    LINK = "is a link"
+    ENCRYPTED = "needs a password"
+    ODD_COMPRESSION = "is not compressed in the ordinary way (Deflate)"
+
+
 class Entry(NamedTuple):
     """A file that has been listed but not yet read."""
 
     path: str
     size: int
     read: Callable[[], bytes]
-    fault: str | None = None  # why it must not be read
+    fault: Fault | None = None
     file: Path | None = None  # if it is on disk
     packed: datetime | None = None  # its date, if it is in an archive
 
@@ -51,7 +62,7 @@ def list_folder(folder: Path) -> Iterator[Entry]:
 def file_entry(file: Path, name: str) -> Entry:
     """One file on disk, to be known as `name`."""
     facts = file.lstat()
-    fault = None if stat.S_ISREG(facts.st_mode) else "is a link or a special file"
+    fault = None if stat.S_ISREG(facts.st_mode) else Fault.SPECIAL
     read = partial(read_bytes, file, SUBMISSION_SIZE)
     return Entry(_tidy(name), facts.st_size, read, fault, file)
 
@@ -132,15 +143,15 @@ def _date(member: zipfile.ZipInfo) -> datetime | None:
         return None
 
 
-def _fault(member: zipfile.ZipInfo, path: str) -> str | None:
+def _fault(member: zipfile.ZipInfo, path: str) -> Fault | None:
     if re.match(r"/|[A-Za-z]:", path) or ".." in path.split("/"):
-        return "has a path that leaves the folder"
+        return Fault.ESCAPES
     if stat.S_IFMT(member.external_attr >> 16) == stat.S_IFLNK:
-        return "is a link"
+        return Fault.LINK
     if member.flag_bits & _ENCRYPTED:
-        return "needs a password"
+        return Fault.ENCRYPTED
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        return "is not compressed in the ordinary way (Deflate)"  # others unpack without a bound
+        return Fault.ODD_COMPRESSION  # others unpack without a bound
     return None
 
 

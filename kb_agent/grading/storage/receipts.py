@@ -26,7 +26,8 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     late: bool = False
     notes: list[str] = []
     refused: str | None = None
-    canvas_name: str | None = None  # how Canvas wants a file for this student to begin
+    # How its system wants the name of a file for this student to begin.
+    reply_name: str | None = msgspec.field(default=None, name="canvas_name")
     sent: datetime | None = None  # going by the download's names
     packed: datetime | None = None  # going by the clock of whoever made the download's zip
     stamp: str = ""  # what we wrote in timestamp.txt; anything else there is a person's
@@ -34,8 +35,8 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def upload(self) -> int:
-        """Canvas's number for the upload, which is higher for a later one; or else 0."""
-        number = (self.canvas_name or "").rpartition("_")[2]
+        """The system's number for the upload, which is higher for a later one; or else 0."""
+        number = (self.reply_name or "").rpartition("_")[2]
         return int(number) if number.isdecimal() else 0
 
 

@@ -11,8 +11,8 @@ from kb_agent.files import InputError, excerpt
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-](?:\d{4}|\d{2})(?!\d)")
 _ZONE_NAME = re.compile(r"\s([A-Za-z]+(?:/[A-Za-z_-]+)+)$")
 _SPELLINGS = (
-    (r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4"),  # Blackboard's
-    (r"(?<=\d{4} )(\d{1,2})[_ .]?(\d\d)(?= ?[AP]M$|$)", r"\1:\2"),  # Brightspace's 1159 PM
+    (r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4"),  # 2030-01-30-23-59-00
+    (r"(?<=\d{4} )(\d{1,2})[_ .]?(\d\d)(?= ?[AP]M$|$)", r"\1:\2"),  # 1159 PM, as in a file's name
     (r"(?:UTC|GMT)(?=[+-]\d)", ""),  # dateutil would read UTC+2 as two hours behind
     (r"^'", ""),  # a spreadsheet's mark of text
 )

@@ -9,7 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from kb_agent.files import InputError, read_text
+from kb_agent.files import InputError, clean, decoded, read_bytes
+
+NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]*)?")
 
 _WORKBOOKS = (".xlsx", ".ods", ".numbers")
 _TITLE_ROWS = 20
@@ -30,6 +32,7 @@ class Table:
     header: list[str]
     rows: list[Row]
     delimiter: str
+    encoding: str
 
     @classmethod
     def read(
@@ -38,7 +41,8 @@ class Table:
         """The table below the row that has the best `fit` as a header, going by `heading`."""
         if Path(file).suffix.lower() in _WORKBOOKS:
             raise InputError("this is a workbook; save it as CSV", file)
-        text = read_text(file)
+        raw, encoding = decoded(read_bytes(file), file)
+        text = clean(raw)
         best, delimiter, start = (0, 0), "", 0
         for mark in ",;\t|":
             for at, row in enumerate(_rows(text, mark, file, _TITLE_ROWS)):
@@ -56,7 +60,11 @@ class Table:
             cells = (cells + [""] * width)[:width]
             if any(heading(a) != heading(b) for a, b in zip(cells, header, strict=True)):
                 rows.append(Row(line, cells))
-        return cls(file, header, rows, delimiter)
+        return cls(file, header, rows, delimiter, encoding)
+
+    def has(self, *names: str) -> bool:
+        """Whether it has any of these headings."""
+        return any(heading(title) in names for title in self.header)
 
     def place(self, names: Iterable[str]) -> int | None:
         """The column that has the first of these headings that the table has."""
@@ -73,6 +81,12 @@ class Table:
 def heading(text: str) -> str:
     """Only the letters and digits, so that "First Name" and "first_name" are one heading."""
     return re.sub(r"[\W_]", "", text).casefold()
+
+
+def number_in(text: str) -> float | None:
+    """The number that a cell holds, with either decimal mark."""
+    text = re.sub(r"[.,](?=\d{3}[.,])", "", text.strip())  # 1,000.00
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
 def _rows(

@@ -7,31 +7,34 @@ from os import PathLike
 from typing import NamedTuple
 
 from kb_agent.files import InputError, Limit, excerpt
-from kb_agent.grading.intake.identities import EMAIL, LISTED, LMS, LOGIN, PARTICIPANT, SIS, Identity
-from kb_agent.grading.intake.lms_names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
-from kb_agent.grading.intake.tables import Row, Table, heading
+from kb_agent.grading.lms import SYSTEMS
+from kb_agent.grading.lms.identities import EMAIL, LISTED, LMS, LOGIN, PARTICIPANT, SIS, Identity
+from kb_agent.grading.lms.system import System
+from kb_agent.grading.lms.tables import Row, Table, heading
 from kb_agent.grading.storage.times import days_come_first, parse_time
 
 CLASS_SIZE = Limit("a class list's length", 20_000, "rows")
 
-_HEADINGS = {
-    LISTED: "id studentid userid studentnumber studentno",
-    LOGIN: "sisloginid username login loginid netid",
-    SIS: "sisuserid sisid orgdefinedid idnumber",
-    LMS: "lmsuserid canvasuserid canvasid",
+_PLAIN_HEADINGS = {
+    LISTED: "id studentid userid studentnumber studentno identifier",
+    LOGIN: "username login loginid netid",
+    SIS: "sisid",
+    LMS: "lmsuserid",
     EMAIL: "email emailaddress mail",
-    PARTICIPANT: "identifier",
+    PARTICIPANT: "",
     "name": "fullname name studentname student",
     "first": "firstname first givenname forename",
     "last": "lastname last surname familyname",
     "group": "group groupname team teamname",
+    "time": "submittedat submitted submissiontime submissiondate datesubmitted submittedon "
+    "timestamp time datetime date when",
+}
+_HEADINGS = {  # by what the column holds, the most telling first
+    part: " ".join([*(system.headings.get(part, "") for system in SYSTEMS[::-1]), plain]).split()
+    for part, plain in _PLAIN_HEADINGS.items()
 }
 _KINDS = (LISTED, LOGIN, SIS, LMS, EMAIL, PARTICIPANT)
-_TIMES = (
-    "lastmodifiedsubmission submittedat submitted submissiontime submissiondate datesubmitted "
-    "submittedon timestamp time datetime date when"
-)
-_ABOUT_PEOPLE = {name for names in _HEADINGS.values() for name in names.split()}
+_ABOUT_A_PERSON = (*_KINDS, "name", "first", "last", "group")
 _NO_GROUP = ("", "none", "na", "nogroup", "defaultgroup")
 _ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE)!)")
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
@@ -52,26 +55,25 @@ class ClassList:
     """A table with a row for each student."""
 
     table: Table
-    system: str | None  # unless it is a plain list
+    system: System | None  # unless it is a plain list
     students: list[Listed]
     has_groups: bool
 
     @classmethod
     def read(
-        cls, file: str | PathLike[str], assignment: str = "", system: str | None = None
+        cls, file: str | PathLike[str], assignment: str = "", system: System | None = None
     ) -> "ClassList":
-        """`assignment` is the one that Moodle's numbers hold for, if that is known."""
+        """`assignment` is the one that participants' numbers hold for, if that is known."""
         cause = f"this is not a gradebook from {system}" if system else "this is not a class list"
         cause += ": no row has headings such as id, username, email or name"
-        table = Table.read(file, lambda names: len(names & _ABOUT_PEOPLE), cause)
+        about_people = {name for part in _ABOUT_A_PERSON for name in _HEADINGS[part]}
+        table = Table.read(file, lambda names: len(names & about_people), cause)
         CLASS_SIZE.check(len(table.rows), file)
         system = _system(table, system)
-        places = {part: table.place(names.split()) for part, names in _HEADINGS.items()}
-        if system == CANVAS:
-            places |= {LMS: table.place(["id"]), LISTED: None}
-        elif system == BLACKBOARD:
-            places |= {SIS: places[LISTED], LISTED: None}
-        elif system is None and _holds_ids(table, at := table.place(["student"])):
+        places = {part: table.place(_HEADINGS[part]) for part in _ABOUT_A_PERSON}
+        if system:
+            places = system.places(table, places)
+        elif _holds_ids(table, at := table.place(["student"])):
             name = table.place(["fullname", "name", "studentname"])
             places |= {LISTED: at, "name": name} if places[LISTED] is None else {}
         students = []
@@ -85,8 +87,8 @@ class ClassList:
 
     def times(self, zone: tzinfo) -> list[datetime | None]:
         """When each of `students` handed in, if they did."""
-        if (at := self.table.place(_TIMES.split())) is None:
-            cause = "no column has the times; call it 'submitted', or give Moodle's worksheet"
+        if (at := self.table.place(_HEADINGS["time"])) is None:
+            cause = "no column has the times; call it 'submitted', or give the system's own table"
             raise InputError(cause, self.table.file)
         texts = [each.row.cells[at].strip() for each in self.students]
         times, day_first = [], days_come_first(texts)
@@ -99,26 +101,10 @@ class ClassList:
         return times
 
 
-def _system(table: Table, expected: str | None) -> str | None:
+def _system(table: Table, expected: System | None) -> System | None:
     """The system that wrote the table. One that is expected needs only its ids to be there."""
-    names = set(map(heading, table.header))
-    titles = " ".join(table.header).casefold()
-    ids = names & {"id", "sisloginid", "sisuserid"}
-    possible = {
-        MOODLE: "identifier" in names,
-        BRIGHTSPACE: bool(names & {"orgdefinedid", "username"}),
-        BLACKBOARD: "username" in names,
-        CANVAS: bool(ids and names & {"student", "lastname"}),
-    }
-    evident = {
-        MOODLE: any(_cell(r, table.place(["identifier"])).count(" ") for r in table.rows),
-        BRIGHTSPACE: bool(names & {"orgdefinedid", "endoflineindicator"}),
-        BLACKBOARD: "[total pts" in titles or bool(names & {"lastaccess", "availability"}),
-        CANVAS: bool(ids - {"id"} or re.search(r"\(\d+\)", titles))
-        or any("pointspossible" in map(heading, row.cells) for row in table.rows[:3]),
-    }
-    found = next((name for name in possible if possible[name] and evident[name]), None)
-    if expected and (found not in (None, expected) or not possible[expected]):
+    found = next((each for each in SYSTEMS if each.has_ids(table) and each.wrote(table)), None)
+    if expected and (found not in (None, expected) or not expected.has_ids(table)):
         seen = f"it looks like {found}'s" if found else "it lacks that system's columns of ids"
         raise InputError(f"this is not a gradebook from {expected}: {seen}", table.file)
     return expected or found
@@ -138,10 +124,10 @@ def _cell(row: Row, at: int | None) -> str:
 
 
 def _listed(
-    table: Table, row: Row, facts: dict[str, str], system: str | None, assignment: str
+    table: Table, row: Row, facts: dict[str, str], system: System | None, assignment: str
 ) -> Listed | None:
     """The student in a row, unless it is one of the rows that hold no student."""
-    keys = {kind: facts[kind].removeprefix("#") for kind in _KINDS}  # Brightspace adds the #
+    keys = {kind: facts[kind].removeprefix("#") for kind in _KINDS}  # a mark of text, like '
     keys = {
         kind: value
         for kind, value in keys.items()
@@ -149,10 +135,6 @@ def _listed(
     }
     if errors := [facts[part] for part in (*_KINDS, "group") if _ERROR.fullmatch(facts[part])]:
         raise InputError(f"this row has the spreadsheet error {errors[0]}", table.file, row.line)
-    if number := keys.pop(PARTICIPANT, ""):
-        is_moodle = system == MOODLE
-        kind = PARTICIPANT + assignment if is_moodle else LISTED
-        keys.setdefault(kind, re.sub(r"^\D+", "", number) if is_moodle else number)
     for kind in [kind for kind, value in keys.items() if _ROUNDED.fullmatch(value)]:
         if kind == LISTED or len(keys) == 1:
             cause = f"a spreadsheet has rounded the id {excerpt(keys[kind])}; export it again"
@@ -164,7 +146,7 @@ def _listed(
         if not comma:
             first, _, last = facts["name"].rpartition(" ")
     name = f"{first} {last}".strip()
-    if not keys and (system or not name):
-        return None
+    who = Identity(keys.get(LISTED, ""), name, keys)
+    student = system.identity(who, assignment) if system else who if keys or name else None
     group = "" if heading(facts["group"]) in _NO_GROUP else facts["group"]
-    return Listed(row, Identity(keys.get(LISTED, ""), name, keys), first, last, group)
+    return Listed(row, student, first, last, group) if student else None

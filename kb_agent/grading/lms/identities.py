@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-# The kinds of id. Moodle's number holds for one assignment, so that one's name is added to its
-# kind. PARTICIPANT alone is the number in a worksheet whose assignment we were not told.
+# The kinds of id. A participant's number holds for one assignment, so that one's name is added to
+# its kind. PARTICIPANT alone is the number in a table whose assignment we were not told.
 LMS, LOGIN, SIS, EMAIL, LISTED = "lms", "login", "sis", "email", "listed"
-PARTICIPANT = "moodle:"
+PARTICIPANT = "moodle:"  # as roster.json spells it
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Matches(NamedTuple):
     """By each claim's place: its student, or else the students among whom we cannot choose."""
 
     students: dict[int, str]
-    doubts: dict[int, list[str]]
+    ambiguous: dict[int, list[str]]
 
 
 def match(claims: Sequence[Identity], people: Mapping[str, Identity]) -> Matches:
@@ -47,7 +47,7 @@ def match(claims: Sequence[Identity], people: Mapping[str, Identity]) -> Matches
                 index[token].append(student)
         options = {}
         for at, claim in enumerate(claims):
-            if at not in found.students and at not in found.doubts:
+            if at not in found.students and at not in found.ambiguous:
                 near = {s for token in evidence.tokens(claim) for s in index.get(token, ())}
                 near -= set() if evidence.decisive else taken
                 options[at] = sorted(s for s in near if evidence.allows(claim, people[s]))
@@ -56,7 +56,7 @@ def match(claims: Sequence[Identity], people: Mapping[str, Identity]) -> Matches
             if len(students) == 1 and wanted[students[0]] == 1 and students[0] not in taken:
                 found.students[at] = students[0]
             elif students:
-                found.doubts[at] = students
+                found.ambiguous[at] = students
     return found
 
 
@@ -84,9 +84,18 @@ def letters(name: str) -> str:
 
 
 def spellings(name: str) -> set[str]:
-    """A name's letters, starting from each word: "Kim Ash" is "Ash, Kim" and Canvas's "ashkim"."""
+    """A name's letters, starting from each word: "Kim Ash" is "Ash, Kim" and "ashkim" too."""
     words = _words(name)
     return {"".join(words[at:] + words[:at]) for at in range(len(words))}
+
+
+def safe_id(name: str) -> str:
+    """A name in any script, less what a path, or one of nbgrader's file patterns, would act on."""
+    plain = re.sub(r'[\x00-\x1f/\\:*?"<>|\[\]{}]', "_", name).strip(". ")
+    if len(plain.encode()) <= 120:
+        return plain
+    data = plain.encode()  # the end holds the system's id
+    return f"{data[:80].decode(errors='ignore')}~{data[-30:].decode(errors='ignore')}"
 
 
 def differ(one: Identity, other: Identity) -> bool:
@@ -146,10 +155,10 @@ def _same_number(claim: Identity, person: Identity) -> bool:
     if differ(claim, person) or not _alike(claim, person):
         return False
     for one, other in ((claim, person), (person, claim)):
-        moodles = [kind for kind in other.keys if kind.startswith(PARTICIPANT)]
+        participants = [kind for kind in other.keys if kind.startswith(PARTICIPANT)]
         if key(one.id) in _ids(other, LMS):
             return True
-        if _ids(one, PARTICIPANT) & _ids(other, *moodles) and _one_name(one, other):
+        if _ids(one, PARTICIPANT) & _ids(other, *participants) and _one_name(one, other):
             return True
     numbered = _ids(claim, LMS) & _ids(person, SIS) or _ids(claim, SIS) & _ids(person, LMS)
     return bool(numbered and claim.name and person.name and _one_name(claim, person))
@@ -174,7 +183,7 @@ def _agree(claim: Identity, person: Identity) -> bool:
 class _Evidence(NamedTuple):
     tokens: Callable[[Identity], Iterable[str]]  # a claim and a person must have one in common
     allows: Callable[[Identity, Identity], bool] = lambda claim, person: True
-    decisive: bool = True  # then a second claim to one person is a doubt, and not somebody else
+    decisive: bool = True  # then a second claim to one person is ambiguous, and not somebody else
 
 
 _EVIDENCE = (

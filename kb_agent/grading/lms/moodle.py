@@ -1,0 +1,101 @@
+"""Moodle: `Kim Ash_4001_assignsubmission_file/Ex0.zip`. The times are in the grading worksheet.
+
+This follows mod/assign in Moodle's source. 4001 is the worksheet's "Participant 4001", and holds
+for this assignment only.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from kb_agent.files import InputError
+from kb_agent.grading.lms.identities import LISTED, PARTICIPANT, SIS, Identity, match
+from kb_agent.grading.lms.system import Places, ScoreColumn, System, Upload
+from kb_agent.grading.lms.tables import Row, Table, heading, number_in
+from kb_agent.grading.storage.receipts import Receipt
+
+
+class Moodle(System):
+    """Download all submissions, and Download grading worksheet."""
+
+    name = "Moodle"
+    gradebook = "grading worksheet"
+    file_name = r"(?P<name>.+?)(?:_(?P<user>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
+    headings: ClassVar[Mapping[str, str]] = {SIS: "idnumber", "time": "lastmodifiedsubmission"}
+    feedback_route = "Upload multiple feedback files in a zip"
+    for_namesakes = "give the assignment's grading worksheet with --times"
+
+    def student_and_name(self, name: str, user: str) -> tuple[str, str]:
+        """The number is left out, as the next assignment has another, unless it is all there is."""
+        is_anonymous = name == "Participant"
+        return (f"{name}_{user}", "") if is_anonymous else (name, name)
+
+    def account(self, upload: Upload) -> str:
+        """A group's number may also be a student's."""
+        return f"{upload.user} {upload.name}"
+
+    def id_kind(self, assignment: str) -> str:
+        """Another for each assignment."""
+        return PARTICIPANT + assignment
+
+    def feedback_name(self, who: Identity, assignment: str, receipt: Receipt) -> str | None:
+        """As in the download. The number must follow the first underscore."""
+        number = who.keys.get(self.id_kind(assignment))
+        name = re.sub(r"[\\/_]", " ", who.name or who.id)
+        return number and f"{name}_{number}_assignsubmission_file_feedback.html"
+
+    def has_ids(self, table: Table) -> bool:
+        """The participant's number."""
+        return table.has("identifier")
+
+    def wrote(self, table: Table) -> bool:
+        """Each identifier is a word and a number."""
+        at = table.place(["identifier"]) or 0
+        return any(re.fullmatch(r"\D+ \d+", row.cells[at].strip()) for row in table.rows)
+
+    def places(self, table: Table, usual: Places) -> Places:
+        """The identifier is not the course's id."""
+        at = table.place(["identifier"])
+        return usual | {PARTICIPANT: at} | ({LISTED: None} if usual[LISTED] == at else {})
+
+    def identity(self, who: Identity, assignment: str) -> Identity | None:
+        """Of "Participant 4001", only the number counts."""
+        keys = dict(who.keys)
+        if identifier := keys.pop(PARTICIPANT, ""):
+            keys[self.id_kind(assignment)] = re.sub(r"^\D+", "", identifier)
+        return super().identity(replace(who, keys=keys), assignment)
+
+    def is_locked(self, table: Table, row: Row) -> bool:
+        """A grade that was overridden or locked in the course's gradebook."""
+        at = table.place(["gradecanbechanged"])
+        return at is not None and heading(row.cells[at]) == "no"
+
+    def goes_back(self, title: str) -> bool:
+        """A worksheet is of one assignment, and goes back whole."""
+        return True
+
+    def check_assignment(
+        self, rows: list[Identity], people: list[Identity], assignment: str
+    ) -> None:
+        """A worksheet does not name its assignment, but numbers students as its download did."""
+        kind = self.id_kind(assignment)
+        by_number = {row.keys.get(kind): row for row in rows}
+        numbered = [who for who in people if kind in who.keys]
+        same = [
+            who
+            for who in numbered
+            if (row := by_number.get(who.keys[kind])) and match([row], {who.id: who}).students
+        ]
+        if 2 * len(same) < len(numbered):
+            raise InputError(
+                f"these are not the participants who handed in {assignment}: is this its worksheet?"
+            )
+
+    def score_column(self, table: Table, name: str) -> ScoreColumn:
+        """There is only one."""
+        at, most = table.place(["grade"]), table.place(["maximumgrade"])
+        if at is None or table.has("scale"):
+            raise InputError("this worksheet has no column for a grade in points", table.file)
+        points = (number_in(row.cells[most]) for row in table.rows if most is not None)
+        return ScoreColumn(at, next(points, None))
