@@ -187,3 +187,10 @@ def test_moodles_numbers_from_another_assignment_mislead_nobody(root, tmp_path):
     write_files(tmp_path, {"sheet.csv": sheet})
     with pytest.raises(InputError, match="is this its worksheet"):
         fill_gradebook(tmp_path / "sheet.csv", "ten", list(by_student(root).values()))
+
+
+@pytest.mark.parametrize(("encoding", "named"), [("cp1250", True), ("utf-16", False)])
+def test_a_roster_that_is_not_unicode_has_its_encoding_named(root, tmp_path, cli, encoding, named):
+    write_files(tmp_path, {"class.csv": "id,name\nlw,Łukasz Wiśniewski\n".encode(encoding)})
+    status, _, err = cli("course", "roster", str(tmp_path / "class.csv"), "--course", str(root))
+    assert status == 0 and ("read as cp1252" in err) == named
