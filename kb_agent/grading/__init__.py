@@ -11,9 +11,9 @@ Read the files at the top in this order:
 6. `scores` joins all these into each student's result. Only work that is graded has a score.
 
 The folders follow a submission through the term. `setup` makes the course, and `intake` takes in a
-download. `autograde` runs the answers in it, in the `runner`, and `reports`
-writes the feedback and the spreadsheets. `site`, `similarity`, `tournament` and `gradescope` each
-serve one command.
+download. `autograde` runs the answers in it, in the `runner`, and `reports` writes the feedback and
+the spreadsheets. `site`, `similarity`, `tournament` and `gradescope` each serve one command. Below
+them all, `masters` reads the instructor's notebooks, `lms` a system's files, and `storage` ours.
 
 Names are imported on first use: nbgrader takes seconds to import, and the process that runs a
 student's code, which starts once a student, lives in this package too.

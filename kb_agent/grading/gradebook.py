@@ -25,7 +25,7 @@ from nbgrader.api import (
 )
 from sqlalchemy import insert, select, update
 
-from kb_agent.grading.autograde.merge import Mark
+from kb_agent.grading.storage.marks import Mark
 
 Place = tuple[str, str]  # a notebook's name and a cell's
 

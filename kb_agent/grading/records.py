@@ -12,10 +12,10 @@ from typing import Literal
 import msgspec
 
 from kb_agent.files import write_whole
-from kb_agent.grading.autograde.merge import Mark
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import EXCHANGE_FILES, digest_of, is_same_work, tests_digest
 from kb_agent.grading.gradebook import Sheet
+from kb_agent.grading.storage.marks import Mark
 from kb_agent.grading.storage.receipts import RECEIPT, load_json
 
 _CHANGED = "the submission has changed since it was graded"

@@ -5,8 +5,8 @@ from tests.grading.sample import Work, write_files, write_masters, zipped
 
 
 def test_from_an_empty_folder_to_the_report(cli, tmp_path, monkeypatch):
+    from kb_agent.files import bundled as bundle
     from kb_agent.grading.setup import new_course
-    from kb_agent.grading.storage import bundled as bundle
 
     config = (bundle.bundled("course") / "nbgrader_config.py").read_text()
     write_masters(write_files(tmp_path / "bundle", {"nbgrader_config.py": config}) / "source")

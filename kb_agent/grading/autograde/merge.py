@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from kb_agent.grading.runner.messages import Failure, Ran, Step, Stream
+from kb_agent.grading.storage.marks import Mark
 from kb_agent.notebook.cells import ADDED, Cell, Json, Slot
 from kb_agent.notebook.matching import names
 from kb_agent.notebook.matching.answers import Answers
@@ -21,16 +22,6 @@ _VERDICT = re.compile(r"^(Passed the|These) (hidden )?tests.*\n?", re.MULTILINE)
 
 Outcomes = dict[Slot | Cell, Ran]
 Run = Callable[[dict[str, list[Step]]], dict[str, list[Ran]]]  # by notebook
-
-
-class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What grading says of one graded or answered cell."""
-
-    score: float | None = None  # None is for a person to decide
-    failure: str | None = None
-    blank: bool = False
-    points: float | None = None  # what a test was worth
-    remark: str | None = None  # what a test said as it gave part of them
 
 
 class Taken(NamedTuple):

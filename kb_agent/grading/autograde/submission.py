@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from kb_agent.files import InputError, first_few
 from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading.autograde.handed_in import open_work
-from kb_agent.grading.autograde.merge import Mark, rebuild, take_tests
+from kb_agent.grading.autograde.merge import rebuild, take_tests
 from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.records import Status
 from kb_agent.grading.runner.messages import Job, Ran, Report, Step
 from kb_agent.grading.storage.archives import Files
+from kb_agent.grading.storage.marks import Mark
 from kb_agent.notebook.cells import Json
 from kb_agent.notebook.matching.answers import Answers, solutions_of
 

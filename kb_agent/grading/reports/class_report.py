@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import NamedTuple
 
-from kb_agent.grading.autograde.merge import Mark, remark_in
+from kb_agent.grading.autograde.merge import remark_in
 from kb_agent.grading.course import Course
 from kb_agent.grading.gradebook import Place
 from kb_agent.grading.masters.assignment import Assignment
@@ -16,6 +16,7 @@ from kb_agent.grading.reports.pages import render
 from kb_agent.grading.reports.spreadsheets import figure
 from kb_agent.grading.reports.wording import in_plain_words
 from kb_agent.grading.scores import Result, open_ledger, results_in
+from kb_agent.grading.storage.marks import Mark
 from kb_agent.notebook.cells import step_names
 
 
