@@ -1,5 +1,6 @@
 """A PDDL action, judged by what it does in every state rather than by how it is written."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import Any
@@ -57,7 +58,8 @@ def check_wind(exam: Exam, wind_action: Callable[[], Any]) -> None:
     try:
         problem = winch_problem(text)
     except InputError as error:
-        unbound = "unbound variable" in error.cause
+        words = str(text).lower()
+        unbound = "forall" not in words and len(set(re.findall(r"\?[\w-]+", words))) > len(STEP)
         hint = "a variable that is not a parameter needs a `forall` around it" if unbound else ""
         exam.fail(f"wind_action() gave PDDL that cannot be read: {error}", hint)
     action = problem.domain.actions.get("wind")

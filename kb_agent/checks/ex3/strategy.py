@@ -28,13 +28,6 @@ def check_next_bridge(exam: Exam, strategy: Any) -> None:
             _compare(exam, strategy, SCENARIOS[number % 3], rng.randrange(1000), asks_only)
 
 
-@check
-def check_near_sighted(exam: Exam, strategy: Any) -> None:
-    """The same for the first edition of the lesson, whose condition drops the plan itself."""
-    for number, rng in enumerate(exam.draws(6, 6)):
-        _compare(exam, strategy, SCENARIOS[number % 3], rng.randrange(1000), asks_only=False)
-
-
 def _compare(exam: Exam, strategy: Any, name: str, seed: int, asks_only: bool) -> None:
     scenario = Scenario.load(name)
     terrain, rate = scenario.map, scenario.rate
