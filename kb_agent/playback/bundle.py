@@ -29,7 +29,7 @@ const load = (name) => (loaded[name] ??= modules[name]());
 
 def script(host: str, kinds: Sequence[str]) -> str:
     """A script in which `host` names the exports of hosts/HOST.js, with the views of `kinds`."""
-    modules = {"assets.js": _assets(kinds)}
+    modules = {"assets.js": _assets(host, kinds)}
     waiting = [f"hosts/{host}.js", *(f"views/{kind}.js" for kind in kinds)]
     while waiting:
         if (name := waiting.pop()) not in modules:
@@ -57,9 +57,11 @@ def _module(name: str) -> tuple[str, list[str]]:
     return _EXPORT.sub(r"\1", source) + f"return {{ {exports} }};", imported
 
 
-def _assets(kinds: Sequence[str]) -> str:
+def _assets(host: str, kinds: Sequence[str]) -> str:
     styled = [kind for kind in kinds if (_FOLDER / f"views/{kind}.css").exists()]
     styles = {kind: _style(f"{kind}.css") for kind in styled}
+    if (_FOLDER / f"hosts/{host}.css").exists():
+        styles[host] = _read(f"hosts/{host}.css")
     styles["player"] = _theme() + _read("player/player.css")
     views = ", ".join(f'"{kind}": () => load("views/{kind}.js")' for kind in kinds)
     return (

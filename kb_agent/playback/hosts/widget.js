@@ -1,7 +1,7 @@
 // The player as a Jupyter widget. The whole trace is here, so moving about needs no kernel.
 
-import { html } from "../player/dom.js";
 import { Player } from "../player/player.js";
+import { hideStill } from "./still.js";
 
 const EVENTS = ["change:_record", "change:_news", "change:step", "change:_options"];
 
@@ -21,15 +21,7 @@ export function connect(model, el, onread = (_player) => {}) {
     },
   });
 
-  // While this view is there, the still picture that stands in for it is not needed. JupyterLab may
-  // also have a copy of the notebook open, which keeps its own.
-  const still = model.get("_still_name");
-  const pictures = [
-    `.jp-OutputArea-child:has(.${still}):has(+ * .${still}-alive)`,
-    `.${still}:not(.jp-OutputArea *)`,
-  ];
-  const hide = html("style", { class: `${still}-alive` }, `${pictures} { display: none; }`);
-  el.append(hide);
+  const hide = hideStill(model, el);
 
   function read() {
     const [old, step] = [player.trace, model.get("step")];
