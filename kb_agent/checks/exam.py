@@ -12,20 +12,22 @@ import inspect
 import os
 import random
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial, wraps
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from kb_agent.checks.guards import Printout, Spy, replaced, traced, within
+from kb_agent.checks.guards import Printout, by_the_clock, replaced, traced, within
 from kb_agent.checks.integrity import honest
+from kb_agent.checks.spy import Spy
 from kb_agent.checks.wording import (
     NO_RETURN,
     CheckFailed,
-    Delegated,
     NotWritten,
     OutOfTime,
+    TooSlow,
     describe,
     show,
 )
@@ -33,15 +35,23 @@ from kb_agent.drawing import Drawing
 
 T = TypeVar("T")
 Check = Callable[..., float | None]
-PATIENCE = 0.5  # processor seconds for one call of a student's code
+SECONDS = 1.0  # of the processor, for one call of a student's code, unless its step says otherwise
+SECONDS_IN_ALL = 300  # for a visible test. A hidden one has more cases, and twice as long.
 MISHAPS = (Exception, SystemExit, OutOfTime)
 
 
 class Exam:
-    """What a check works with. `hidden` is whether it runs as a hidden test."""
+    """What a check works with. `hidden` is whether it runs as a hidden test.
+
+    A check may set `seconds`, `forbidden` and `allowed`, which then hold for its every `call`.
+    """
 
     def __init__(self, name: str, hidden: bool = False) -> None:
         self.name, self.hidden = name, hidden
+        self.seconds = SECONDS
+        self.forbidden: tuple[object, ...] = ()
+        self.allowed: tuple[object, ...] = ()  # these may be called, and may call the forbidden
+        self._began = time.process_time()
         self.share = 1.0  # of the points
         self.remarks: list[str] = []
         self.printout = Printout()
@@ -62,31 +72,38 @@ class Exam:
         doing: str,
         function: Callable[..., T],
         *arguments: Any,
-        seconds: float = PATIENCE,
+        seconds: float | None = None,
         forbid: tuple[object, ...] = (),
         hint: str = "",
     ) -> T:
-        """Call a student's code. It fails if that raises, loops, or calls what `forbid` names.
+        """Call a student's code. It fails if that raises, takes too long or calls the forbidden.
 
-        `doing` is the call in words, such as "dpll([[1], [-1]])". `forbid` has packages, modules,
-        classes and functions, or the starts of their full names, such as "networkx.".
+        `doing` is the call in words, such as "dpll([[1], [-1]])". `forbid` adds to `forbidden`:
+        packages, modules, classes and functions, or the starts of full names, such as "networkx.".
         """
         self.printout.text = ""
-        spy = Spy(forbid) if forbid else None
+        self._insist_on_time_left()
+        forbid = (*self.forbidden, *forbid)
+        spy = Spy(forbid, self.allowed) if forbid else None
         try:
-            answer: T = within(seconds, lambda: honest(function(*arguments)), spy)
+            answer: T = within(seconds or self.seconds, lambda: honest(function(*arguments)), spy)
             return answer
         except CheckFailed:
             raise
         except NotImplementedError as error:
             raise NotWritten(f"{doing} {describe(error)}") from None
+        except OutOfTime as error:
+            raise TooSlow(self._with_printout(f"{doing} {describe(error)}"), hint) from None
         except MISHAPS as error:
             self.fail(f"{doing} {describe(error)}", hint)
         finally:
             if spy and spy.caught:
-                raise Delegated(
-                    f"{doing} hands the work to {spy.caught}. This step is to write it yourself."
-                ) from None
+                raise spy.verdict(doing) from None
+
+    def _insist_on_time_left(self) -> None:
+        most = SECONDS_IN_ALL * (2 if self.hidden else 1)
+        if time.process_time() - self._began > by_the_clock(most):
+            raise TooSlow(f"your code is too slow: a test's cases may take {most} s together")
 
     def expect(self, doing: str, got: object, expected: object, hint: str = "") -> None:
         """Fail unless `got` equals `expected`."""
@@ -96,9 +113,11 @@ class Exam:
 
     def fail(self, message: str, hint: str = "", picture: Drawing | None = None) -> NoReturn:
         """End the check with no points. What the last call printed is shown: it helps to debug."""
-        if printed := self.printout.text.rstrip().splitlines()[:8]:
-            message += "\nYour code printed:\n  " + "\n  ".join(printed)
-        raise CheckFailed(message, hint, picture) from None
+        raise CheckFailed(self._with_printout(message), hint, picture) from None
+
+    def _with_printout(self, message: str) -> str:
+        printed = self.printout.text.rstrip().splitlines()[:8]
+        return "\n  ".join([f"{message}\nYour code printed:", *printed]) if printed else message
 
     def deduct(self, share: float, why: str) -> None:
         """Take off a share of the points."""

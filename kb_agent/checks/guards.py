@@ -1,22 +1,27 @@
-"""Running code that may never end, may print for ever, or may hand its work to a library."""
+"""Running code that may never end or may print for ever."""
 
 import io
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
-from types import CodeType, FrameType, ModuleType
+from types import FrameType
 from typing import Any, TypeVar
 
 from kb_agent.checks.runtime.browser_stack import FOR_RECURSION, fit_stack
-from kb_agent.checks.runtime.steps import Tracer, count_steps
+from kb_agent.checks.runtime.steps import SLOWEST, Tracer, count_steps
 from kb_agent.checks.runtime.stopping import contained, stop_students_frames
+from kb_agent.checks.spy import Spy
 from kb_agent.checks.wording import OutOfTime
 
 T = TypeVar("T")
 _AGAIN = 0.005  # seconds until the next interruption, should the first be swallowed
+
+# Each is told how many seconds a call may take, as it begins. So a grader's limit on a whole cell
+# can make way for the check's own.
+listeners: list[Callable[[float], object]] = []
 
 fit_stack(FOR_RECURSION)
 
@@ -26,11 +31,25 @@ def has_timer() -> bool:
     return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
 
 
-def within(seconds: float, work: Callable[[], T], spy: Tracer | None = None) -> T:
+def by_the_clock(seconds: float) -> float:
+    """The most that so many seconds' work may really take, which is more where it is traced."""
+    return seconds if has_timer() else seconds * SLOWEST
+
+
+def within(seconds: float, work: Callable[[], T], spy: Spy | None = None) -> T:
     """`work()`, or OutOfTime. The seconds are the processor's, so a busy machine fails nobody."""
-    work = partial(contained, work)
-    if not has_timer():
-        return count_steps(seconds, work, spy)
+    for listener in listeners:
+        listener(by_the_clock(seconds))
+    limited = _timed if has_timer() else count_steps
+    try:
+        with spy.in_new_threads() if spy else nullcontext():
+            return limited(seconds, partial(contained, work), spy)
+    except OutOfTime as stop:
+        stop.seconds = seconds
+        raise
+
+
+def _timed(seconds: float, work: Callable[[], T], spy: Spy | None) -> T:
     # This timer counts the system's time too, which is most of a loop that fills the memory.
     handler, tracer = signal.signal(signal.SIGPROF, _interrupt), sys.gettrace()
     signal.setitimer(signal.ITIMER_PROF, seconds, _AGAIN)
@@ -53,42 +72,9 @@ def traced(tracer: Tracer | None, work: Callable[[], T]) -> T:
 
 
 def _interrupt(number: int, frame: FrameType | None) -> None:
-    if frame is not None and frame.f_code not in (within.__code__, traced.__code__):
-        stop_students_frames(frame, within.__code__, OutOfTime)
+    if frame is not None and frame.f_code not in (_timed.__code__, traced.__code__):
+        stop_students_frames(frame, _timed.__code__, OutOfTime)
         raise OutOfTime
-
-
-class Spy:
-    """A tracer that notes the first call into a forbidden package, module, class or function.
-
-    Give the objects, so that a rename cannot turn the guard off. Text is the start of a full name,
-    for a library that may not be installed.
-
-    >>> import statistics
-    >>> traced(spy := Spy([statistics.fmean]), lambda: statistics.fmean([1, 2])), spy.caught
-    (1.5, 'statistics.fmean')
-    """
-
-    def __init__(self, forbidden: Iterable[Any]) -> None:
-        self.forbidden = tuple(map(_start_of_names, forbidden))
-        self.caught: str | None = None
-        self._seen: set[int] = set()
-        self._kept: list[CodeType] = []  # so that no id is used twice
-
-    def __call__(self, frame: FrameType, event: str, argument: object) -> None:
-        code = frame.f_code
-        if id(code) not in self._seen:
-            self._seen.add(id(code))
-            self._kept.append(code)
-            name = f"{frame.f_globals.get('__name__')}.{code.co_qualname}"
-            if self.caught is None and f"{name}.".startswith(self.forbidden):
-                self.caught = name
-
-
-def _start_of_names(thing: Any) -> str:
-    if isinstance(thing, ModuleType):
-        return f"{thing.__name__}."
-    return thing if isinstance(thing, str) else f"{thing.__module__}.{thing.__qualname__}."
 
 
 class Printout(io.TextIOBase):

@@ -32,6 +32,10 @@ class NotWritten(CheckFailed):
     """The step, or one that it calls, is still blank."""
 
 
+class TooSlow(CheckFailed):
+    """The answer was stopped, having had its time."""
+
+
 class Delegated(CheckFailed):
     """The answer hands its work to the library."""
 
@@ -62,7 +66,8 @@ def describe(error: BaseException) -> str:
         name = frames[-1][0].f_code.co_name if frames else "it"
         return f"stopped: {name} is not written yet (it raises NotImplementedError)"
     if isinstance(error, OutOfTime):
-        what = "did not finish in time: is there an endless loop?"
+        what = f"was stopped after the {error.seconds:g} s that it may take"
+        what += ": it is too slow, or does not end"
     elif isinstance(error, RecursionError):
         what = "recursed too deeply (RecursionError)"
     else:
@@ -73,7 +78,9 @@ def describe(error: BaseException) -> str:
 
 
 class OutOfTime(BaseException):
-    """Stops an endless loop. It is no Exception, so that `except Exception` cannot swallow it."""
+    """Stops code that has had its `seconds`. `except Exception` cannot swallow it."""
+
+    seconds = 0.0
 
 
 def is_students(frame: FrameType) -> bool:

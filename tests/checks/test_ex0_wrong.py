@@ -165,7 +165,7 @@ MISTAKES = {
         "list-contains", also(WALKS_THE_HEAD), "looking must not change the list",
     ),
     "contains never moves on": (
-        "list-contains", ("node = node.next", "pass"), "is there an endless loop?\n  in contains",
+        "list-contains", ("node = node.next", "pass"), "does not end\n  in contains",
     ),
     "contains loops, prints and swallows errors": (
         "list-contains", also(SWALLOWS_EVERYTHING), "Your code printed:\n  looking for 1",
@@ -243,7 +243,7 @@ MISTAKES = {
     ),
     "breadth-first uses a stack": ("tree-breadth", ("popleft", "pop"), "take from the front"),
     "breadth-first queues the root's children": (
-        "tree-breadth", ("node.children", "self.children"), "is there an endless loop?",
+        "tree-breadth", ("node.children", "self.children"), "does not end",
     ),
     "breadth-first recurses": (
         "tree-breadth", also(RECURSIVE_LEVELS, "TreeNode"), "a queue and a loop, not recursion",
@@ -311,7 +311,7 @@ def test_a_node_that_links_to_itself_ends_the_check_with_a_message():
     edit = ("self.tail.next = node", "self.tail.next = self.tail")
     marks = grade(LIST, {"list-enqueue": edit}, ["test-list-iter", "test-list-contains"])
     assert "Is there a circle?" in marks["test-list-iter"].said
-    assert "is there an endless loop?" in marks["test-list-contains"].said
+    assert "does not end" in marks["test-list-contains"].said
 
 
 SKIPS_TWINS = (

@@ -61,7 +61,7 @@ MISTAKES = {
     "decides nothing": ("mine", (GO_HOME, "return None"), "decide() must return"),
     "only turns": ("mine", (GO_HOME, "return [Action.TURN_LEFT]"), "still going after 300 actions"),
     "takes no risk": ("mine", ("0.5)", "0)"), "had a risk of only"),
-    "thinks for ever": ("mine", (GO_HOME, "while True: pass"), "endless loop"),
+    "thinks for ever": ("mine", (GO_HOME, "while True: pass"), "does not end"),
     "crashes when the Wumpus may be anywhere": (
         "mine", (RISKS, f"{RISKS}; min(s for s in routes if {NO_WUMPUS})"), "raised ValueError",
     ),

@@ -80,7 +80,7 @@ def test_a_failure_shows_what_its_own_call_printed():
 @pytest.mark.parametrize("loop", [endless, stubborn])
 def test_an_endless_loop_is_stopped_and_nothing_is_left_behind(loop):
     before = signal.getsignal(signal.SIGPROF), sys.gettrace()
-    with pytest.raises(CheckFailed, match="endless loop"):
+    with pytest.raises(CheckFailed, match="does not end"):
         check_double(loop)
     assert (signal.getsignal(signal.SIGPROF), sys.gettrace()) == before
     assert signal.getitimer(signal.ITIMER_PROF) == (0, 0)
@@ -93,7 +93,7 @@ def test_a_loop_that_keeps_only_the_system_busy_is_stopped():
         while os.times().system < until:
             os.urandom(10**7)
 
-    with pytest.raises(CheckFailed, match="endless loop"):
+    with pytest.raises(CheckFailed, match="does not end"):
         check_double(busy)
 
 
@@ -102,7 +102,7 @@ def test_the_guards_work_without_signals_as_on_windows():
 
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(check_double, lambda n: 2 * n).result() is None
-        with pytest.raises(CheckFailed, match=r"endless loop\?\n  in endless, line"):
+        with pytest.raises(CheckFailed, match=r"does not end\n  in endless, line"):
             thread.submit(check_double, endless).result()
         with pytest.raises(CheckFailed, match=r"hands the work to fractions\.Fraction"):
             thread.submit(check_double, lambda n: Fraction(2) * n).result()

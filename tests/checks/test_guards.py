@@ -6,7 +6,8 @@ from fractions import Fraction
 
 import pytest
 
-from kb_agent.checks.guards import Spy, traced
+from kb_agent.checks.guards import traced
+from kb_agent.checks.spy import Spy
 from tests.course.lessons import grade
 
 IMPORTS = """

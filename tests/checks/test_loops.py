@@ -6,6 +6,7 @@ import pytest
 
 from kb_agent.checks import guards
 from kb_agent.checks.runtime import steps
+from kb_agent.checks.spy import Spy
 from kb_agent.checks.wording import OutOfTime
 from tests.platforms.loops import LOOPS, RECURSION
 
@@ -66,4 +67,4 @@ def test_a_loop_is_still_watched_where_the_spy_is_lifted(no_timer):
         "from kb_agent.checks.guards import traced\ndef f():\n  while True: x = 1\ntraced(None, f)"
     )
     with pytest.raises(OutOfTime):
-        as_student(code, spy=guards.Spy(["nothing."]))
+        as_student(code, spy=Spy(["nothing."]))

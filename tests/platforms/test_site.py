@@ -43,7 +43,7 @@ def test_from_the_first_page_to_a_graded_zip(first_page, course, tmp_path):
     notebook.run_cell("list-new")
     endless = "while True:\n            try: [x for x in iter(int, 1)]\n            except: pass"
     chain = "while True:\n            n = Node(0); n.next = self.head; self.head = n"
-    faults = {"node = Nod(value)": "NameError", endless: "endless loop", chain: "endless loop"}
+    faults = {"node = Nod(value)": "NameError", endless: "does not end", chain: "does not end"}
     faults['len(type("R", (), {"__len__": lambda r: len(r)})())'] = "recursed too deeply"
     for wrong, said in faults.items():
         notebook.type_in(

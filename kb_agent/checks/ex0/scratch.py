@@ -11,7 +11,7 @@ from kb_agent.checks.ex0.pictures import draw_list
 from kb_agent.checks.ex0.subjects import Item
 from kb_agent.checks.ex0.trials import Trials
 from kb_agent.checks.exam import MISHAPS
-from kb_agent.checks.guards import Spy
+from kb_agent.checks.spy import Spy
 
 _CONTAINERS = ("builtins", "collections")
 

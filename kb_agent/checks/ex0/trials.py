@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from kb_agent.checks.ex0.anatomy import path_to
 from kb_agent.checks.ex0.subjects import Call, Case, Item, Result, Subject
 from kb_agent.checks.exam import MISHAPS, Exam
-from kb_agent.checks.guards import Spy, within
+from kb_agent.checks.guards import within
 from kb_agent.checks.integrity import equals_anything
+from kb_agent.checks.spy import Spy
 from kb_agent.checks.wording import OutOfTime, describe, show
 
 T = TypeVar("T")

@@ -12,8 +12,9 @@ from kb_agent.checks import Exam, check, show
 from kb_agent.checks.ex7.judge import kind_of
 from kb_agent.checks.ex7.knowing import LIBRARY
 from kb_agent.checks.ex7.watching import MOST_TURNS, RATE, SECONDS
-from kb_agent.checks.guards import Spy, within
+from kb_agent.checks.guards import within
 from kb_agent.checks.replays import to_watch
+from kb_agent.checks.spy import Spy
 from kb_agent.dungeon import Action, Dungeon, DungeonKnowledge, World
 from kb_agent.logic import KnowledgeBase as KB
 from kb_agent.planning import plan

@@ -106,5 +106,6 @@ class Reply(Struct, omit_defaults=True):
     token: str
     pid: int | None = None  # it has started, in this process
     done: int | None = None  # this many statements have finished
+    more: float | None = None  # a check is giving the student's code this many seconds
     ran: Ran | None = None
     exit_status: int | None = None  # its fork has ended

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 import msgspec
 import psutil
 
+from kb_agent.checks.exam import SECONDS_IN_ALL
 from kb_agent.grading.runner.messages import Failure, Job, Order, Ran, Reply, Step
 from kb_agent.grading.runner.meter import Meter
 from kb_agent.grading.runner.worker import Warm, work
@@ -21,6 +22,8 @@ from kb_agent.parallel.children import has_ended, kill_descendants, kill_family
 
 _GLANCE = 0.05  # seconds between looks at a running cell
 _GRACE = 0.2  # seconds for an interrupted cell to say where it was
+_JUDGING = 15  # seconds for a check's own work, between two calls of the student's code
+_LONGEST_TEST = 4 * SECONDS_IN_ALL  # more than its visible and hidden checks allow together
 _LONGEST_REPLY = 8_000_000
 
 
@@ -30,6 +33,7 @@ class _Attempt:
 
     order: Order
     meter: Meter
+    allowed: float  # seconds. A check limits each call itself, and moves this out of its way.
     pid: int | None = None
     done: int = 0
     ran: Ran | None = None
@@ -40,6 +44,9 @@ class _Attempt:
         if reply.pid is not None and self.pid is None:
             self.pid = reply.pid
             self.meter.follow(reply.pid)
+        if reply.more is not None:
+            wanted = self.meter.spent + reply.more + _JUDGING
+            self.allowed = max(self.allowed, min(wanted, _LONGEST_TEST))
         self.done = reply.done or self.done
         self.ran = self.ran or reply.ran
         if reply.exit_status is not None:
@@ -100,7 +107,7 @@ class NotebookRun:
         assert self._worker is not None
         fork = step.apart and self._warm is not None and not self._threaded
         attempt = _Attempt(
-            Order(step, secrets.token_hex(16), fork, statements), Meter(self._worker)
+            Order(step, secrets.token_hex(16), fork, statements), Meter(self._worker), seconds
         )
         with contextlib.suppress(OSError):  # a worker that has died is noticed below
             self._line.settimeout(60)
@@ -110,7 +117,7 @@ class NotebookRun:
             for reply in self._replies(attempt.order.token):
                 attempt.hear(reply)
             if not attempt.is_over() and time.monotonic() - glanced >= _GLANCE:
-                self._glance(attempt, seconds)
+                self._glance(attempt)
                 glanced = time.monotonic()
         if fork and attempt.pid is not None:
             kill_family(attempt.pid)
@@ -137,10 +144,10 @@ class NotebookRun:
                 if (reply := msgspec.json.decode(line, type=Reply)).token == token:
                     yield reply
 
-    def _glance(self, attempt: _Attempt, seconds: float) -> None:
+    def _glance(self, attempt: _Attempt) -> None:
         """Interrupt a cell that has had its time, and kill one that goes on or grows too big."""
         self._on_glance()
-        allowed = seconds if attempt.pid is not None else seconds + 30  # a spawned worker is slow
+        allowed = attempt.allowed + (30 if attempt.pid is None else 0)  # a spawned worker is slow
         spent = attempt.meter.read()
         if excess := attempt.meter.excess(self._job.megabytes):
             attempt.stopped = excess
@@ -148,7 +155,7 @@ class NotebookRun:
         elif self._worker is None or has_ended(self._worker.pid):
             self.close()
         elif spent > allowed and attempt.stopped is None:
-            message = "the code was stopped because it ran too long; is there an endless loop?"
+            message = "the code ran too long, and was stopped: it is too slow, or does not end"
             attempt.stopped = Failure.of("OutOfTime", message)
             if sys.platform != "win32" and attempt.pid is not None:
                 with contextlib.suppress(OSError):

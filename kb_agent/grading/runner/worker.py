@@ -10,12 +10,14 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
 from typing import NamedTuple, NoReturn
 
 from msgspec.json import decode, encode
 
+from kb_agent.checks import guards
 from kb_agent.checks.snapshot import Snapshot
 from kb_agent.grading.runner.confinement import allow_memory, confine
 from kb_agent.grading.runner.guard import Guard, library_snapshot
@@ -43,6 +45,19 @@ class Warm(NamedTuple):
                 with contextlib.suppress(Exception):  # then the notebook's own import will say why
                     importlib.import_module(module)
         return cls(shell, library_snapshot(job.rules) if job.rules else None)
+
+
+class _AskingForTime:
+    """Passes on what a check allows each call. Many take microseconds, so not every one is told."""
+
+    def __init__(self, say: Callable[[Reply], None], token: str) -> None:
+        self._say, self._token = say, token
+        self._seconds = self._said_at = 0.0
+
+    def __call__(self, seconds: float) -> None:
+        if seconds > self._seconds or time.monotonic() > self._said_at + 1:
+            self._seconds, self._said_at = seconds, time.monotonic()
+            self._say(Reply(self._token, more=seconds))
 
 
 class Worker:
@@ -84,6 +99,7 @@ class Worker:
             if not order.step.apart:
                 self._say(Reply(order.token, done=done))
 
+        guards.listeners[:] = [_AskingForTime(self._say, order.token)] if order.step.is_test else []
         os._exit = partial(self._exit, pid)
         allow_memory(self._megabytes)
         if sys.platform != "win32":
