@@ -15,6 +15,7 @@ from pathlib import Path
 from kb_agent.drawing.palette import PALETTE
 
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
+_THEME = re.compile("<style>@supports.*?</style>")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -31,8 +32,12 @@ class Drawing:
         return self.svg
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the picture as an .svg file."""
-        Path(path).write_text(self.svg, encoding="utf-8")
+        """Write the picture as an .svg file, in the light colors whatever shows it."""
+        Path(path).write_text(self.unthemed(), encoding="utf-8")
+
+    def unthemed(self) -> str:
+        """The SVG without the style sheet that makes it follow a page's theme."""
+        return _THEME.sub("", self.svg)
 
 
 def escape(words: str) -> str:
@@ -95,7 +100,10 @@ def finish(parts: Iterable[str], width: float, height: float, title: str) -> Dra
 
 
 def _style_sheet(body: str) -> str:
-    """Colors that follow the page's `--kb-` variables, or else the reader's theme."""
+    """Colors that follow the page's `--kb-` variables, or else the reader's theme.
+
+    A program that does not know variables would paint them black. It passes over `@supports`.
+    """
     used = [
         (paint, name)
         for paint in ("fill", "stroke")
@@ -109,7 +117,8 @@ def _style_sheet(body: str) -> str:
             for paint, name in used
         )
 
-    return f"{rules('light')}@media (prefers-color-scheme:dark){{{rules('dark')}}}"
+    both = f"{rules('light')}@media (prefers-color-scheme:dark){{{rules('dark')}}}"
+    return f"@supports (--kb:0){{{both}}}"
 
 
 def _value(value: str | float) -> str:

@@ -137,3 +137,11 @@ def test_text_has_the_contrast_that_accessibility_guidelines_ask(theme, tone):
     for pair in [(tone, "paper"), (tone, f"{tone}-soft"), ("ink", f"{tone}-soft")]:
         low, high = sorted(luminance(getattr(PALETTE[name], theme)) for name in pair)
         assert (high + 0.05) / (low + 0.05) >= 4.5, pair
+
+
+def test_a_saved_picture_has_plain_colors_and_nothing_that_only_a_browser_knows(tmp_path):
+    draw_tree(["root", "leaf"], [None, 0]).save(tmp_path / "tree.svg")
+    saved = (tmp_path / "tree.svg").read_text(encoding="utf-8")
+    assert 'fill="#ffffff"' in saved
+    assert "<style" not in saved
+    assert "var(" not in saved
