@@ -15,9 +15,12 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
+from kb_agent.notebook.lacking import forgiving
+
 # The grader runs cells with these functions, and student code can change the shared built-ins.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
+CONFLICT = re.compile(r"^<{7} .*\n(?s:.*?)^={7}\r?\n", re.MULTILINE)  # as Git leaves one
 _MAGIC = re.compile(r"^([ \t]*)(?:[%!?][%!?]?[A-Za-z./].*|[\w.]+\?\??[ \t]*)$", re.MULTILINE)
 
 
@@ -38,6 +41,9 @@ def parse_cell(source: str, file: str, as_python: Callable[[str], str] = with_ma
     try:
         tree = ast.parse(source, file)
     except SyntaxError:
+        if conflict := CONFLICT.search(source):
+            place = file, source.count("\n", 0, conflict.start()) + 1, 1, None
+            raise SyntaxError("this cell has a Git merge conflict", place) from None
         source, tree = as_python(source), None
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     return tree or ast.parse(source, file)
@@ -80,4 +86,5 @@ def execute(
 
 def run_cell(source: str, file: str, names: dict[str, Any]) -> object:
     """Run a cell among `names`, and give its last value."""
-    return execute(Compiler().statements(parse_cell(source, file), source, file), names)
+    tree = forgiving(parse_cell(source, file))
+    return execute(Compiler().statements(tree, source, file), names)

@@ -181,6 +181,43 @@ def shadows_a_library(work, blank):
 
 
 @accident(10)
+def imports_what_the_grader_lacks_and_never_uses_it(work, blank):
+    work["base"].source = (
+        "from google.colab import files\nimport os, seaborn_\n" + work["base"].source
+    )
+    work.body("add-3", "import plotly_.express as px", "return x + 3")
+    work["add-4"].source = "from seaborn_ import *\n" + work["add-4"].source
+
+
+@accident(10, "added or edited cell")
+def has_such_an_import_above_a_helper(work, blank):
+    work.insert("base", new_code_cell("import seaborn_\ndef three(): return 3"))
+    work.body("add-3", "return x + three()")
+
+
+@accident(10)
+def falls_back_when_an_import_fails(work, blank):
+    lines = "try: from seaborn_ import THREE", "except ImportError: THREE = 3"
+    work.body("add-3", *lines, "return x + THREE")
+
+
+@accident(9)  # lacking
+def uses_what_the_grader_lacks(work, blank):
+    work.body("add-3", "import seaborn_ as sns", "return sns.add(x, 3)")
+
+
+@accident(9, "a Git merge conflict is left in an answer (add-3)")
+def has_a_merge_conflict_in_an_answer(work, blank):
+    work["add-3"].source += "\n<<<<<<< HEAD\n    pass\n=======\n    return 3\n>>>>>>> theirs"
+
+
+@accident(None, "not a whole notebook", status="unreadable")
+def has_a_merge_conflict_in_the_file(work, blank):
+    conflict = b'<<<<<<< HEAD\n "cells": [\n=======\n "cells": [ \n>>>>>>> theirs\n'
+    return {"adding.ipynb": work.bytes().replace(b' "cells": [\n', conflict)}
+
+
+@accident(10)
 def imports_its_own_helper(work, blank):
     work.body("add-3", "from mine import THREE", "return x + THREE")
     return {"adding.ipynb": work, "mine.py": "THREE = 3"}

@@ -21,6 +21,7 @@ from kb_agent.checks.integrity import honest
 from kb_agent.grading.runner.capture import PRINTED, Capture, Printer, legible
 from kb_agent.grading.runner.guard import Guard
 from kb_agent.grading.runner.messages import Failure, Ran, Step
+from kb_agent.notebook import lacking
 from kb_agent.notebook.running import Compiler, execute, parse_cell, with_magics
 
 # The functions below get their own built-ins, since student code can change the shared ones.
@@ -104,7 +105,7 @@ class Shell:
             if not step.apart:
                 guard.remember(cell, names, before, finished=ran.failure is None)
             ran.altered = guard.take_findings()
-        ran.outputs = self._capture.take()
+        ran.outputs, ran.lacking = self._capture.take(), sorted(lacking.used)
         return ran
 
     def _compile(self, step: Step) -> list[CodeType]:
@@ -113,6 +114,8 @@ class Shell:
             self._answers[file] = step.name
         # Student code can reconfigure the shell's own reader of magics.
         tree = parse_cell(source, file, self._ipython.transform_cell if step.own else with_magics)
+        if step.own:
+            tree = lacking.forgiving(tree)
         if self.guard and step.judges and any(sign in source for sign in ("==", "!=", " in ")):
             tree = ast.fix_missing_locations(_HonestComparisons().visit(tree))
         return self._compiler.statements(tree, source, file)

@@ -9,6 +9,7 @@ from kb_agent.notebook.cells import Cell, Master, Slot
 from kb_agent.notebook.matching import names
 from kb_agent.notebook.matching.match_cells import Matches, match
 from kb_agent.notebook.matching.points import with_points
+from kb_agent.notebook.running import CONFLICT
 
 Added = dict[Slot | None, list[Cell]]
 
@@ -177,6 +178,9 @@ def _repairs(
         ],
         "answer cells were not found": [
             s for s in answers if not matches[s] and s not in superseded
+        ],
+        "a Git merge conflict is left in an answer": [
+            s for s in answers if any(CONFLICT.search(c.source) for c in matches[s])
         ],
         "answers were taken from an earlier cell": superseded,
         "written answers may be in the cell beside their own": astray,
