@@ -39,6 +39,7 @@ _HOMES = {
     "init_course": "setup.new_course",
     "keep_tests_private": "masters.privacy",
     "late_policy": "deadlines",
+    "release_assignment": "setup.releasing",
     "results": "scores",
     "set_due": "deadlines",
     "student_version": "masters.versions",

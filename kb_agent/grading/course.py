@@ -13,10 +13,13 @@ the work of one step lies in STEP/STUDENT/ASSIGNMENT.
 
 import logging
 import os
+import shutil
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from traceback import extract_tb
@@ -32,10 +35,16 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from kb_agent.files import InputError, excerpt
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.storage.transaction import roll_back
+from kb_agent.grading.storage.database import GRADEBOOK, bring_home, file_of, url_of
+from kb_agent.grading.storage.secrecy import CONFIG as CONFIG
+from kb_agent.grading.storage.secrecy import close_to_others, ignore
+from kb_agent.grading.storage.seed import SEED_FILE
+from kb_agent.grading.storage.transaction import SCRATCH, recover
 
-CONFIG = "nbgrader_config.py"
 LOCK = ".lock"
+_STEPS = ("source", "submitted", "autograded", "feedback")  # nbgrader lets a course rename these
+_FOLDERS = ("superseded", "results")
+_OTHER_SECRETS = (SEED_FILE, "roster.json", "tournament")
 
 # nbgrader logs what it then raises, and we report that in one line.
 QUIET = logging.Logger("kb_agent.grading", logging.CRITICAL + 1)
@@ -52,6 +61,7 @@ class Course:
                 self.config.merge(_settings(place / CONFIG))
         self.root: Path = home / self.config.CourseDirectory.root
         self.config.CourseDirectory.root = str(self.root)
+        self.config.CourseDirectory.setdefault("db_url", url_of(self.root / GRADEBOOK))
         self.layout = CourseDirectory(config=self.config)
 
     def folder(self, step: str, assignment: str, student: str = ".") -> Path:
@@ -93,13 +103,30 @@ class Course:
         names = (self.config[part].get("timezone") for part in ("Term", "NbGraderAPI", "Exchange"))
         return zone_called(next(filter(None, names), "UTC"), self.root / CONFIG)
 
+    @property
+    def secrets(self) -> list[Path]:
+        """The files and folders that hold solutions, the seed, or students' work and scores."""
+        others = [self._database, *(self.root / name for name in _OTHER_SECRETS)]
+        return [*self._private_folders, *filter(None, others)]
+
+    @property
+    def is_read_only(self) -> bool:
+        """Whether it cannot be changed, as an archived course cannot."""
+        return not os.access(self.root, os.W_OK)
+
     @contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, *, dry_run: bool = False) -> Iterator[None]:
         """Have the course to ourselves, after any other command that has it. Locks may nest.
 
         The operating system releases the lock of a command that is killed, and whatever that
         command had half changed is taken back here.
         """
+        if self.is_read_only:
+            if (self.root / SCRATCH).exists():
+                cause = "a command was cut short in this course, which is read-only: use a copy"
+                raise InputError(cause, self.root)
+            yield
+            return
         lock = FileLock(self.root.resolve() / LOCK, is_singleton=True)
         try:
             lock.acquire(blocking=False)
@@ -108,7 +135,9 @@ class Course:
             lock.acquire()
         try:
             if lock.lock_counter == 1:
-                roll_back(self.root)
+                recover(self.root)
+                if not dry_run:
+                    self._keep_secrets()
             yield
         finally:
             lock.release()
@@ -116,9 +145,14 @@ class Course:
     @contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
         """nbgrader's gradebook, open."""
+        url = self.layout.db_url
+        if self._database and self._database.is_file() and self.is_read_only:
+            url = url_of(Path(self._working_copy.name, GRADEBOOK))
+        elif self._database == self.root / GRADEBOOK:
+            bring_home(self.root / GRADEBOOK)
         try:
             with _alembic_on_path():
-                book = Gradebook(self.layout.db_url, self.layout.course_id or "default_course")
+                book = Gradebook(url, self.layout.course_id or "default_course")
             with book:
                 yield book
         except DatabaseError as error:
@@ -128,10 +162,38 @@ class Course:
                 raise
             raise InputError(f"the gradebook cannot be used: {cause.orig}", self.root) from None
 
+    @property
+    def _database(self) -> Path | None:
+        file = file_of(self.layout.db_url)
+        return file and file.absolute()
+
+    @property
+    def _private_folders(self) -> list[Path]:
+        steps = [getattr(self.layout, f"{step}_directory") for step in _STEPS]
+        return [self.root / name for name in (*steps, *_FOLDERS)]
+
+    @cached_property
+    def _working_copy(self) -> tempfile.TemporaryDirectory[str]:
+        """A folder with a copy of the gradebook: even an export works out late penalties in it."""
+        folder = tempfile.TemporaryDirectory(prefix="kb-agent-")
+        shutil.copyfile(str(self._database), Path(folder.name, GRADEBOOK))
+        return folder
+
+    def _keep_secrets(self) -> None:
+        """Every command sees to this, since a copy or a clone of a course may have lost it."""
+        passing = (LOCK, SCRATCH, f"{GRADEBOOK}-journal", "exchange")
+        ignore(self.root, [*self.secrets, *(self.root / name for name in passing)])
+        for folder in self._private_folders:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self._database == self.root / GRADEBOOK and not (self.root / GRADEBOOK).exists():
+            (self.root / GRADEBOOK).touch(0o600)
+        for path in self.secrets:
+            close_to_others(path)
+
     @staticmethod
     def _matches(pattern: Path) -> list[str]:
         """The names that make a folder of `pattern` when they stand for its "*"."""
-        at = pattern.parts.index("*")
+        at = len(pattern.parts) - 1 - pattern.parts[::-1].index("*")
         parent, rest = Path(*pattern.parts[:at]), pattern.parts[at + 1 :]
         names = [path.name for path in parent.glob("*") if path.joinpath(*rest).is_dir()]
         return sorted(name for name in names if not is_litter((name,)))

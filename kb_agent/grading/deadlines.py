@@ -107,7 +107,7 @@ def set_due(
         else:
             is_known = any(map(roster.is_listed, roster.people)) or course.submitters(name)
             extensions[roster.called(student, or_new=not is_known)] = when
-        with transaction(course.root, book.db.commit) as changes:
+        with transaction(course.root, book) as changes:
             deadlines.set(DueDates(everyone, extensions))
             roster.save(changes)
         return deadlines.dates()

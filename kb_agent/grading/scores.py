@@ -82,7 +82,7 @@ def results_in(course: Course, assignment: str, book: Gradebook) -> list[Result]
         for group, members in groups.items():
             found |= _shared(course, assignment, group, [found[student] for student in members])
         if roster.is_changed():
-            with transaction(course.root, book.db.commit) as changes:
+            with transaction(course.root, book) as changes:
                 roster.save(changes)
         book.db.commit()
     return list(found.values())

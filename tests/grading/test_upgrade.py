@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from kb_agent.files import InputError
-from kb_agent.grading import Course, grade, init_course, set_due, upgrade_course
+from kb_agent.grading import Course, grade, init_course, release_assignment, set_due, upgrade_course
 from tests.compatibility.test_released_course import ARCHIVE
 from tests.grading.intake import by_student, configure, everything, scores
 from tests.grading.sample import (
@@ -103,12 +103,12 @@ def test_a_master_that_would_fail_right_answers_waits_until_nobody_is_working_on
     assert states(root, newer)["ten"] == "updated"
 
 
-def test_init_releases_only_what_nbgrader_would(root):
-    configure(root, 'c.CourseDirectory.ignore = ["*.key", "private", "data/answers*"]')
+def test_a_release_leaves_out_what_nbgrader_would(root):
+    configure(root, 'c.CourseDirectory.ignore = ["*.key", "data/answers*"]')
     shutil.copytree(root / "source/ten", root / "source/mine")
     private = ("a.key", "private/b.txt", "data/answers.csv", "data/c.key", "old/solved.ipynb")
     write_files(root / "source/mine", dict.fromkeys([*private, "data/input.csv"], ""))
-    assert init_course(root) == ["mine"]
+    release_assignment(Course(root), "mine")
     for folder in (root / "release/mine", *(root / "exchange").glob("*/outbound/mine")):
         files = {p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file()}
         assert files == {"adding.ipynb", "data/input.csv"}

@@ -14,6 +14,7 @@ TimeLimit = Annotated[
 MemoryLimit = Annotated[
     int, typer.Option(min=32, max=1 << 20, metavar="MB", help="Megabytes for each cell.")
 ]
+Walled = Annotated[bool, typer.Option(help="Keep the code away from your files and network.")]
 
 
 def grade(
@@ -25,7 +26,7 @@ def grade(
     time_limit: TimeLimit = 5.0,
     memory_limit: MemoryLimit = 1024,
     force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
-    sandbox: Annotated[bool, typer.Option(help="Use bubblewrap where it works.")] = True,
+    sandbox: Walled = True,
 ) -> None:
     """Grade all of submitted/. Run it again to resume, or to grade what has changed."""
     from kb_agent import grading

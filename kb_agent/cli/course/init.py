@@ -20,6 +20,7 @@ def init(
 ) -> None:
     """Make a ready nbgrader course. Nothing that is already there is overwritten."""
     from kb_agent import grading
+    from kb_agent.grading.setup.releasing import not_as_released
 
     released = grading.init_course(folder, course_id, timezone=timezone)
     course = grading.Course(folder)
@@ -28,5 +29,10 @@ def init(
     if timezone not in (None, course.config.Term.get("timezone")):
         warn("--timezone was not used; set c.Term.timezone in nbgrader_config.py")
     say(f"The course {course.layout.course_id} is ready in {course.root}")
-    say(f"Student versions written to release/: {', '.join(released) or 'none; all were there'}")
+    if released:
+        say(f"Released: {', '.join(released)}")
+    for name, why in not_as_released(
+        course, [n for n in course.assignments() if n not in released]
+    ):
+        say(f"{name}: {why}; see `kb-agent course release {name}`")
     say("Start `jupyter lab` or `nbgrader` in that folder. Keep its seed.txt to yourself.")

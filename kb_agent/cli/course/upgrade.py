@@ -24,7 +24,7 @@ def upgrade(
     done = grading.upgrade_course(grading.Course(course), take=take or (), dry_run=dry_run)
     plain = {
         "current": "up to date",
-        "added": "added, unreleased; Generate and Release it in Formgrader when it is wanted",
+        "added": "added, unreleased; `kb-agent course release` hands it out",
         "deleted": "you deleted it; --take brings it back",
     }
     for each in done:

@@ -18,12 +18,15 @@ from kb_agent.grading.records import Status
 from kb_agent.grading.runner.messages import Job, Ran, Report, Step
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.marks import Mark
+from kb_agent.grading.storage.secrecy import is_private
 from kb_agent.notebook.cells import Json
 from kb_agent.notebook.matching.answers import Answers, solutions_of
 
 ALTERED = "the code tried to alter the tests"
 
 _REHEARSAL_SECONDS = 60.0
+
+Failures = dict[str, dict[str, str]]  # why each test lost points, by notebook and cell
 
 
 @dataclass
@@ -41,14 +44,30 @@ class Marked:
 class Autograder:
     """Grades submissions of one assignment. Several threads may use it at once."""
 
-    def __init__(self, assignment: Assignment, sandbox: Sandbox, seconds: float, megabytes: int):
+    def __init__(
+        self, assignment: Assignment, sandbox: Sandbox, seconds: float = 5.0, megabytes: int = 1024
+    ):
         self._assignment, self._sandbox = assignment, sandbox
         self._job = Job({}, assignment.support, seconds, megabytes, rules=assignment.rules())
         self._usual: dict[tuple[str, str], float] = {}
         self._chained: set[str] = set()  # notebooks whose tests build on each other
 
-    def rehearse(self, warn: Callable[[str], None]) -> None:
-        """Grade the instructor's own answers, before a broken set-up can fail a whole class.
+    def rehearse(self, warn: Callable[[str], None]) -> Failures:
+        """Grade the instructor's own answers, before a broken set-up can fail a whole class."""
+        failures = self.try_masters()
+        for master in self._assignment.masters:
+            if master.name in self._chained:
+                warn(f"{master.file}: its tests depend on each other, so they are not run apart")
+            failed = [f"{test}: {why}" for test, why in failures[master.name].items()]
+            if failed and len(failed) == len(master.having("test")):
+                cause = f"the master fails all of its own tests, so nobody was graded: {failed[0]}"
+                raise InputError(cause, master.file)
+            for failure in failed:
+                warn(f"{master.file}: the master fails its own test {failure}")
+        return failures
+
+    def try_masters(self) -> Failures:
+        """The tests in which the instructor's own answers lose points.
 
         This also shows how long each cell should take, and which modules to load ahead.
         """
@@ -58,15 +77,6 @@ class Autograder:
             _, together = self._run_masters()
             self._chained = {name for name in stuck if len(together[name]) < len(failures[name])}
             failures |= {name: together[name] for name in self._chained}
-        for master in self._assignment.masters:
-            if master.name in self._chained:
-                warn(f"{master.file}: its tests depend on each other, so they are not run apart")
-            failed = failures[master.name]
-            if failed and len(failed) == len(master.having("test")):
-                cause = f"the master fails all of its own tests, so nobody was graded: {failed[0]}"
-                raise InputError(cause, master.file)
-            for failure in failed:
-                warn(f"{master.file}: the master fails its own test {failure}")
         results = [ran for notebook in report.notebooks.values() for ran in notebook]
         modules = {name: file for ran in results for name, file in ran.modules.items()}
         # A sandbox cannot save bytecode, and would compile anew. The runner does not list itself.
@@ -75,6 +85,7 @@ class Autograder:
         excused = frozenset(name for ran in results for name in ran.altered)
         rules = self._job.rules and replace(self._job.rules, excused=excused)
         self._job = replace(self._job, preload=[*modules], caches=report.caches, rules=rules)
+        return failures
 
     def mark(self, folder: Path) -> Marked:
         """Grade the submission in a folder. Whatever is wrong with it stops nobody else's."""
@@ -92,7 +103,8 @@ class Autograder:
         if not choice.answers:
             return Marked("unreadable" if choice.damaged else "missing", choice.notes)
         marked = self.mark_answers(choice.answers, helpers, choice.notes)
-        marked.files |= exchange
+        public = {name: data for name, data in marked.files.items() if not is_private(name)}
+        marked.files = public | exchange
         return marked
 
     def mark_answers(self, answers: dict[str, Answers], helpers: Files, notes: list[str]) -> Marked:
@@ -126,7 +138,7 @@ class Autograder:
     def _timed(self, notebook: str, steps: list[Step]) -> list[Step]:
         return [replace(s, usual=self._usual.get((notebook, s.name), 0.0)) for s in steps]
 
-    def _run_masters(self) -> tuple[Report, dict[str, list[str]]]:
+    def _run_masters(self) -> tuple[Report, Failures]:
         """The report on the instructor's answers, and each notebook's failed tests."""
         rebuilt = {
             m.name: rebuild(solutions_of(m), apart=m.name not in self._chained)
@@ -144,7 +156,11 @@ class Autograder:
         failures = {}
         for name, results in report.notebooks.items():
             marks = rebuilt[name].record(rebuilt[name].outcomes(results))
-            failures[name] = [f"{cell}: {m.failure}" for cell, m in marks.items() if m.failure]
+            failures[name] = {
+                cell: mark.failure or f"it gives {mark.score:g} of {mark.points:g} points"
+                for cell, mark in marks.items()
+                if mark.failure or (mark.points and (mark.score or 0.0) < mark.points)
+            }
             for step, ran in zip(steps[name], results, strict=True):
                 self._usual[name, step.name] = 0.0 if ran.failure else ran.seconds
         return report, failures

@@ -26,8 +26,6 @@ from kb_agent.notebook.cells import Master, read_cells
 from kb_agent.notebook.matching.answers import find_answers
 from kb_agent.parallel import cores, with_progress
 
-_STEPS = ("source", "submitted", "autograded", "feedback")
-
 
 class Graded(NamedTuple):
     """Everyone's result, and whose work this run had to look at."""
@@ -78,12 +76,19 @@ def grade(
         return Graded(results_in(course, task.name, book), fresh)
 
 
-def sandbox_for(course: Course, seed: str, wanted: bool, warn: Callable[[str], None]) -> Sandbox:
+def sandbox_for(
+    course: Course,
+    seed: str,
+    wanted: bool,
+    warn: Callable[[str], None],
+    *,
+    instructors_own: bool = False,
+) -> Sandbox:
     """Where students' code runs: out of sight of the course, and with its `seed`, if any."""
-    private = [course.root, Path(course.layout.db_url.removeprefix("sqlite:///"))]
-    private += [course.root / getattr(course.layout, f"{step}_directory") for step in _STEPS]
-    box = Sandbox(private, {SEED_VARIABLE: seed} if seed else {}, wanted=wanted)
-    if box.why_open:
+    box = Sandbox(
+        [course.root, *course.secrets], {SEED_VARIABLE: seed} if seed else {}, wanted=wanted
+    )
+    if box.why_open and not instructors_own:
         warn(f"student code is not sandboxed ({box.why_open}): it has your files and your network")
         if box.remedy:
             warn(box.remedy)

@@ -79,10 +79,10 @@ def collect(
     path = Path(download)
     if only_times := path.suffix.lower() in _TABLES and path.is_file() and not (times or pattern):
         times = path
-    with course.lock(), course.gradebook() as book, ExitStack() as opened:
+    with course.lock(dry_run=dry_run), course.gradebook() as book, ExitStack() as opened:
         task, roster = Assignment.load(course, assignment), Roster(course, book)
         table = ClassList.read(times, task.name) if times else None
-        changes = rehearsal(course.root) if dry_run else transaction(course.root, book.db.commit)
+        changes = rehearsal(course.root) if dry_run else transaction(course.root, book)
         intake = _Intake(course, task, roster, opened.enter_context(changes), force)
         try:
             submitters = [] if only_times else intake.read(path, pattern, opened)

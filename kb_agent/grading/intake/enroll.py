@@ -52,7 +52,7 @@ def import_roster(
             Roster(course, book),
             Enrolled(listing.system.name if listing.system else None, listing.table.encoding),
         )
-        with transaction(course.root, book.db.commit) as changes:
+        with transaction(course.root, book) as changes:
             known, students = _known(roster, rows, file), []
             for at, each in enumerate(rows):
                 if at in known:

@@ -13,6 +13,7 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.masters.versions import Versions, versions
 from kb_agent.grading.runner.messages import Rules
 from kb_agent.grading.storage.archives import Files
+from kb_agent.grading.storage.secrecy import is_private
 from kb_agent.grading.storage.seed import seed_for
 from kb_agent.notebook.cells import Json, Master
 from kb_agent.notebook.matching import names
@@ -32,7 +33,7 @@ class Assignment:
     name: str
     notebooks: dict[str, Versions]
     masters: list[Master]
-    support: Files  # the files beside the notebooks
+    support: Files  # the files beside the notebooks, with those in private/
     seed: str
 
     @classmethod
@@ -59,6 +60,23 @@ class Assignment:
     def blanks(self) -> dict[str, Json]:
         """Each notebook as the gradebook keeps it."""
         return {stem: each.blank for stem, each in self.notebooks.items()}
+
+    @property
+    def public_files(self) -> Files:
+        """The files beside the notebooks, less those in private/."""
+        return {name: data for name, data in self.support.items() if not is_private(name)}
+
+    @property
+    def students_code(self) -> str:
+        """All the code that students are given."""
+        cells = [s.given.source for m in self.masters for s in m.slots if s.given.kind == "code"]
+        modules = [data for name, data in self.public_files.items() if name.endswith(".py")]
+        return "\n".join([*cells, *(data.decode(errors="replace") for data in modules)])
+
+    def as_released(self) -> "Assignment":
+        """The same, with no hidden test, private file or seed."""
+        made = {name: each._replace(blank=each.released) for name, each in self.notebooks.items()}
+        return Assignment.of(self.name, made, self.public_files, "")
 
     @property
     def manual_points(self) -> float:

@@ -18,13 +18,15 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
     SaveCells,
 )
-from nbgrader.utils import is_grade, is_solution
+from nbgrader.utils import is_grade, is_solution, rmtree
 from traitlets import Unicode
 from traitlets.config import Config
 
 from kb_agent.files import write_whole
 from kb_agent.grading.masters.registering import SaveChangedCells
 from kb_agent.grading.masters.versions import StatePoints
+from kb_agent.grading.storage.database import GRADEBOOK, url_of
+from kb_agent.grading.storage.secrecy import PRIVATE
 from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -41,6 +43,8 @@ def keep_tests_private(config: Config, root: Path) -> None:
     steps = steps if isinstance(steps, list) else GenerateAssignment.preprocessors.default()
     ours = [SaveChangedCells if step is SaveCells else step for step in steps]
     config.GenerateAssignment.preprocessors = [StatePoints, *ours]
+    config.GenerateAssignment.post_convert_hook = partial(_after_generating, config, root)
+    config.CourseDirectory.setdefault("db_url", url_of(root / GRADEBOOK))
     config.GenerateFeedback.post_convert_hook = partial(_after_feedback, config, root)
     config.Autograde.pre_convert_hook = partial(_export_seed, root)
     config.HideSecrets.root = str(root)
@@ -57,15 +61,30 @@ def make_releasable(folder: Path) -> None:
             write_whole(folder / name, text)
 
 
-def _after_feedback(
-    config: Config, root: Path, assignment: str, notebooks: list[str], **_: object
-) -> None:
+def _after_generating(config: Config, root: Path, notebooks: list[str], **_: object) -> None:
     layout = CourseDirectory(config=config, root=str(root))
-    graded = re.compile(
-        layout.format_path(layout.autograded_directory, "(.+)", assignment, escape=True)
-    )
-    if notebooks and (found := graded.fullmatch(str(Path(notebooks[0]).parent))):
-        make_releasable(Path(layout.format_path(layout.feedback_directory, found[1], assignment)))
+    if found := _ids_in(layout, layout.source_directory, notebooks):
+        _remove_private(Path(layout.format_path(layout.release_directory, ".", found["name"])))
+
+
+def _after_feedback(config: Config, root: Path, notebooks: list[str], **_: object) -> None:
+    layout = CourseDirectory(config=config, root=str(root))
+    if found := _ids_in(layout, layout.autograded_directory, notebooks):
+        folder = Path(layout.format_path(layout.feedback_directory, found["who"], found["name"]))
+        _remove_private(folder)
+        make_releasable(folder)
+
+
+def _ids_in(layout: CourseDirectory, step: str, notebooks: list[str]) -> re.Match[str] | None:
+    """Whose notebooks these are, and of which assignment. nbgrader tells a hook only "*"."""
+    pattern = layout.format_path(step, "(?P<who>.+)", "(?P<name>.+)", escape=True)
+    return re.fullmatch(pattern, os.path.dirname(notebooks[0]))  # noqa: PTH120 (keeps a "./")
+
+
+def _remove_private(folder: Path) -> None:
+    for each in sorted(folder.rglob("*"), reverse=True):
+        if each.is_dir() and each.name.casefold() == PRIVATE:
+            rmtree(str(each))
 
 
 def _export_seed(root: Path, assignment: str, **_: object) -> None:

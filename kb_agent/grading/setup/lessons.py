@@ -3,8 +3,6 @@
 That is how an instructor's edit is told from an old master, and a deleted lesson from a new one.
 """
 
-import hashlib
-import json
 from pathlib import Path
 
 import msgspec
@@ -12,10 +10,10 @@ import msgspec
 from kb_agent.files import InputError, read_bytes
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.course import Course
+from kb_agent.grading.masters.fingerprints import files_in, fingerprints
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.seed import SEED_FILE
 from kb_agent.grading.storage.transaction import Transaction
-from kb_agent.notebook.cells import read_notebook
 
 LESSONS_FILE = "lessons.json"
 
@@ -56,42 +54,3 @@ def lessons_in(source: Path) -> dict[str, Files]:
     """The files of each assignment in a folder of masters."""
     folders = [f for f in sorted(source.glob("*/")) if not is_litter((f.name,))]
     return {folder.name: files_in(folder) for folder in folders if any(folder.glob("*.ipynb"))}
-
-
-def files_in(folder: Path) -> Files:
-    """The files below a folder, by their relative paths."""
-    names = [file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file()]
-    return {n.as_posix(): (folder / n).read_bytes() for n in names if not is_litter(n.parts)}
-
-
-def fingerprints(files: Files) -> dict[str, str]:
-    """For each file, a digest that opening, running and saving it does not change."""
-    return {
-        name: hashlib.sha256(_substance(name, content)).hexdigest()[:16]
-        for name, content in files.items()
-    }
-
-
-def cells_in(content: bytes) -> list[dict[str, object]]:
-    """What an instructor can edit in each cell of a master. A damaged master has none."""
-    try:
-        return [
-            {
-                "kind": cell["cell_type"],
-                "source": "".join(cell["source"]).replace("\r\n", "\n").strip(),
-                "tags": sorted(cell["metadata"].get("tags", [])),
-                "attachments": cell.get("attachments") or {},
-                "points": float(marks.get("points") or 0),
-                **{m: marks.get(m) or None for m in ("grade_id", "grade", "solution", "locked")},
-            }
-            for cell in read_notebook(content, "a lesson")["cells"]
-            for marks in [cell["metadata"].get("nbgrader", {})]
-        ]
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return []
-
-
-def _substance(name: str, content: bytes) -> bytes:
-    if name.endswith(".ipynb") and (cells := cells_in(content)):
-        return json.dumps(cells, sort_keys=True).encode()
-    return content.replace(b"\r\n", b"\n")

@@ -7,20 +7,14 @@ from pathlib import Path
 
 from kb_agent.files import InputError, excerpt, read_text, write_whole
 from kb_agent.files.bundled import bundled
-from kb_agent.grading.course import CONFIG, LOCK, Course, zone_called
-from kb_agent.grading.masters.registering import register
-from kb_agent.grading.masters.versions import notebook_text, versions
-from kb_agent.grading.roster import ROSTER_FILE
-from kb_agent.grading.setup.lessons import LESSONS_FILE, Lessons, files_in, lessons_in
-from kb_agent.grading.setup.releasing import may_be_released, release
+from kb_agent.grading.course import CONFIG, Course, zone_called
+from kb_agent.grading.masters.assignment import Assignment
+from kb_agent.grading.masters.fingerprints import files_in, fingerprints
+from kb_agent.grading.setup.lessons import LESSONS_FILE, Lessons, lessons_in
+from kb_agent.grading.setup.releasing import hand_out
+from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.seed import SEED_FILE
-from kb_agent.grading.storage.transaction import SCRATCH, transaction
-
-_PRIVATE_FOLDERS = ("source", "submitted", "superseded", "autograded", "results", "feedback")
-NOT_FOR_GIT = (
-    *(SEED_FILE, "gradebook.db", ROSTER_FILE, LOCK, SCRATCH, "exchange", "tournament"),
-    *_PRIVATE_FOLDERS[1:],
-)
+from kb_agent.grading.storage.transaction import transaction
 
 
 def init_course(
@@ -34,6 +28,7 @@ def init_course(
 
     `masters` is a folder with a subfolder for each assignment; by default, a new course gets the
     package's own. An assignment that the course once had, and has no longer, stays deleted.
+    Only these lessons are released, and only as they came. The rest is for `release_assignment`.
     """
     root = Path(folder).resolve()
     if root.exists() and not root.is_dir():
@@ -42,20 +37,21 @@ def init_course(
     course = Course(root)
     with course.lock():
         _write_absent(root / LESSONS_FILE, (lessons := Lessons.of(root)).text())
-        _write_absent(root / ".gitignore", "".join(f"/{name}\n" for name in NOT_FOR_GIT))
         _write_absent(root / SEED_FILE, secrets.token_hex(32) + "\n", private=True)
-        _write_absent(root / "gradebook.db", "", private=True)
-        for name in _PRIVATE_FOLDERS:  # students on the same machine must reach the exchange only
-            (root / name).mkdir(mode=0o700, exist_ok=True)
         (root / "exchange").mkdir(exist_ok=True)
+        offered = lessons_in(Path(masters or bundled("course") / "source"))
         if masters is not None or not lessons.given:  # later lessons are for `course upgrade`
-            _copy_in(course, lessons, Path(masters or bundled("course") / "source"))
-        names = [name for name in course.assignments() if name not in lessons.unreleased]
-        fresh = []
-        for name in names:
-            if _generate(course, name):
-                release(course, name)
-                fresh.append(name)
+            _copy_in(course, lessons, offered)
+        as_given = {name: fingerprints(files) for name, files in offered.items()} | lessons.given
+        fresh = [
+            name
+            for name in course.assignments()
+            if name not in lessons.unreleased
+            and not course.folder("release", name).exists()
+            and fingerprints(files_in(course.folder("source", name))) == as_given.get(name)
+        ]
+        for name in fresh:
+            hand_out(course, Assignment.load(course, name))
     return fresh
 
 
@@ -76,35 +72,15 @@ def _config(course_id: str, timezone: str | None) -> str:
 
 def _write_absent(path: Path, content: str | bytes, *, private: bool = False) -> None:
     if not path.exists():
-        write_whole(path, content)
-        if private:
-            path.chmod(0o600)
+        write_whole(path, content, private=private)
 
 
-def _copy_in(course: Course, lessons: Lessons, source: Path) -> None:
+def _copy_in(course: Course, lessons: Lessons, offered: dict[str, Files]) -> None:
     with course.gradebook() as book:
         had = {*lessons.given, *(assignment.name for assignment in book.assignments)}
     with transaction(course.root) as changes:
-        for name, files in lessons_in(source).items():
+        for name, files in offered.items():
             if name not in had and not course.folder("source", name).exists():
                 lessons.add(course, name, files, changes)
         if lessons.given.keys() - had:
             changes.write(course.root / LESSONS_FILE, lessons.text())
-
-
-def _generate(course: Course, assignment: str) -> bool:
-    """Enter an assignment in the gradebook and write its student version, unless that is done."""
-    folder = course.folder("release", assignment)
-    with course.gradebook() as book:
-        known = any(each.name == assignment and each.notebooks for each in book.assignments)
-    if known and folder.exists():
-        return False
-    made = {p: versions(p, course.config, course.root) for p in course.masters(assignment)}
-    register(course, assignment, {path.stem: each.blank for path, each in made.items()})
-    if folder.exists():
-        return False
-    files = may_be_released(course, files_in(course.folder("source", assignment)))
-    files |= {path.name: notebook_text(each.released).encode() for path, each in made.items()}
-    with transaction(course.root) as changes:
-        changes.write_folder(folder, files)
-    return True

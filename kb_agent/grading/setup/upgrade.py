@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from kb_agent.files import InputError, excerpt, read_text, write_whole
+from kb_agent.files import InputError, excerpt, write_whole
 from kb_agent.files.bundled import bundled
 from kb_agent.grading.autograde.sandbox import RunnerError
 from kb_agent.grading.autograde.submission import Autograder
@@ -18,19 +18,17 @@ from kb_agent.grading.autograde.whole_class import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import tests_digest
 from kb_agent.grading.masters.assignment import Assignment
+from kb_agent.grading.masters.fingerprints import cells_in, files_in, fingerprints
 from kb_agent.grading.masters.registering import register
-from kb_agent.grading.masters.versions import Versions, notebook_text, versions
+from kb_agent.grading.masters.releases import students_files
+from kb_agent.grading.masters.versions import Versions, versions
 from kb_agent.grading.records import load_record, save_record
 from kb_agent.grading.setup.lessons import (
     LESSONS_FILE,
     Lessons,
-    cells_in,
-    files_in,
-    fingerprints,
     lessons_in,
 )
-from kb_agent.grading.setup.new_course import NOT_FOR_GIT
-from kb_agent.grading.setup.releasing import may_be_released, outbound, release
+from kb_agent.grading.setup.releasing import outbound, stage
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.seed import seed_for
 from kb_agent.grading.storage.transaction import Transaction, rehearsal, transaction
@@ -69,7 +67,7 @@ def upgrade_course(
     forced = {name.casefold() for name in take}
     if unknown := forced - {name.casefold() for name in offered}:
         raise InputError(f"the package has no {excerpt(min(unknown))}; it has {', '.join(offered)}")
-    with course.lock():
+    with course.lock(dry_run=dry_run):
         lessons = Lessons.of(course.root)
         before = lessons.text()
         with (rehearsal if dry_run else transaction)(course.root) as changes:
@@ -79,22 +77,20 @@ def upgrade_course(
             ]
             if lessons.text() != before:
                 changes.write(course.root / LESSONS_FILE, lessons.text())
-            _extend_gitignore(course.root / ".gitignore", changes)
         for each in () if dry_run else done:
-            if each.updated:
-                _announce(course, each.name)
+            if each.state != "deleted":  # even a current one, in case the last run was killed here
+                _enter(course, each, offered[each.name])
             each.to_regrade = _mark_for_regrading(course, each.name)
     return done
 
 
-def _announce(course: Course, name: str) -> None:
-    """Bring the gradebook and the exchange up to date, if they have the assignment."""
+def _enter(course: Course, done: Upgraded, files: Files) -> None:
+    """Bring the gradebook up to date with the package's masters, if it has the assignment."""
     with course.gradebook() as book:
-        known = any(each.name == name and each.notebooks for each in book.assignments)
-    if known:
-        register(course, name, Assignment.load(course, name).blanks)
-    if (place := outbound(course, name)) and place.exists():
-        release(course, name)
+        known = any(each.name == done.name and each.notebooks for each in book.assignments)
+    ours, new = fingerprints(files_in(course.folder("source", done.name))), fingerprints(files)
+    if known and (done.updated or any(ours.get(f) == new[f] for f in new if f.endswith(".ipynb"))):
+        register(course, done.name, Assignment.load(course, done.name).blanks)
 
 
 def _mark_for_regrading(course: Course, name: str) -> int:
@@ -139,7 +135,10 @@ def _upgrade(
             stale = [file for file in stale if file in new or file.endswith(".ipynb")]
     done.updated = [file for file in stale if file not in done.kept]
     if done.updated:
-        _replace(course, name, {file: files.get(file) for file in done.updated}, changes)
+        news = {file: files.get(file) for file in done.updated}
+        _replace(course, name, news, changes)
+        if course.folder("release", name).exists():
+            _release_again(course, name, news, changes)
         done.state = "updated"
     elif done.kept:
         done.state = "kept"
@@ -170,7 +169,7 @@ def _asks_otherwise(course: Course, name: str, present: Files, files: Files, fil
     made = {Path(file).stem: _versions(course, file, files[file])}
     task = Assignment.of(name, made, support, seed_for(course.root, name))
     (master,) = task.masters
-    box = sandbox_for(course, task.seed, True, lambda message: None)  # no student's code runs
+    box = sandbox_for(course, task.seed, True, lambda message: None, instructors_own=True)
     answers = {master.name: find_answers(master, read_cells(present[file], file))}
     try:
         marks = Autograder(task, box, _SECONDS, _MEGABYTES).mark_answers(answers, {}, []).marks
@@ -182,8 +181,8 @@ def _asks_otherwise(course: Course, name: str, present: Files, files: Files, fil
 def _replace(
     course: Course, name: str, news: dict[str, bytes | None], changes: Transaction
 ) -> None:
-    """Stage new files, and the removal of those that are None, in source/ and in release/."""
-    source, released = course.folder("source", name), course.folder("release", name)
+    """Stage new files in source/, and the removal of those that are None."""
+    source = course.folder("source", name)
     shelves = (course.root / "superseded" / ".masters" / name / str(n) for n in count(1))
     shelf = next(place for place in shelves if not place.exists())
     for file, content in news.items():
@@ -191,23 +190,26 @@ def _replace(
             changes.write(shelf / file, (source / file).read_bytes(), private=True)
         if content is None:
             changes.remove(source / file)
-            changes.remove(released / file)
-            continue
-        changes.write(source / file, content)
-        if released.exists() and file.endswith(".ipynb") and "/" not in file:
-            changes.write(released / file, notebook_text(_versions(course, file, content).released))
-        elif released.exists() and may_be_released(course, {file: content}):
-            changes.write(released / file, content)
+        else:
+            changes.write(source / file, content)
+
+
+def _release_again(
+    course: Course, name: str, news: dict[str, bytes | None], changes: Transaction
+) -> None:
+    """Stage the same changes in the release. Nothing of the instructor's own is added to it."""
+    written = {file: content for file, content in news.items() if content is not None}
+    masters = [file for file in written if file.endswith(".ipynb") and "/" not in file]
+    made = {Path(file).stem: _versions(course, file, written[file]) for file in masters}
+    support = {file: content for file, content in written.items() if not file.endswith(".ipynb")}
+    given = files_in(course.folder("release", name))
+    files = {file: content for file, content in given.items() if file not in news}
+    files |= students_files(course, Assignment.of(name, made, support, ""))
+    place = outbound(course, name)
+    stage(course, name, files, changes, in_exchange=bool(place and place.exists()))
 
 
 def _versions(course: Course, file: str, content: bytes) -> Versions:
     with tempfile.TemporaryDirectory() as folder:
         write_whole(master := Path(folder, file), content)
         return versions(master, course.config, course.root)
-
-
-def _extend_gitignore(file: Path, changes: Transaction) -> None:
-    """Keep the private files of newer releases out of version control too."""
-    lines = read_text(file).splitlines() if file.is_file() else []
-    if lines and (absent := [f"/{name}" for name in NOT_FOR_GIT if f"/{name}" not in lines]):
-        changes.write(file, "\n".join([*lines, *absent, ""]))

@@ -15,3 +15,11 @@ def seed_for(root: Path, assignment: str) -> str:
         return ""
     secret = read_text(root / SEED_FILE).strip()
     return hashlib.sha256(f"{secret}/{assignment}".encode()).hexdigest()[:32]
+
+
+def holds_seed(root: Path, assignment: str, content: bytes) -> bool:
+    """Whether a file has the course's seed in it, or the assignment's."""
+    if not (seed := seed_for(root, assignment)):
+        return False
+    secrets = filter(None, (seed, read_text(root / SEED_FILE).strip()))
+    return any(secret.encode() in content for secret in secrets)

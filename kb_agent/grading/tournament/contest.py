@@ -132,7 +132,7 @@ def hold_tournament(
             if master.name not in choice.answers:
                 warn(f"{student} is left out: {master.file} was not handed in")
             elif student not in passed_over:
-                entries[student] = choice.answers[master.name], helpers | task.support
+                entries[student] = choice.answers[master.name], helpers | task.public_files
     if not entries:
         raise InputError(f"nobody has handed in {master.file}", course.root)
     if not task.seed:
