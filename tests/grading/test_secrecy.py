@@ -12,7 +12,6 @@ from nbgrader.api import Gradebook
 from kb_agent.grading import Course, init_course, results
 from kb_agent.grading.storage.secrecy import private_folder, write_private
 from tests.grading.intake import enrolled
-from tests.grading.sample import write_masters
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="these modes and names are POSIX's")
 
@@ -54,8 +53,11 @@ def test_any_command_closes_a_course_that_a_copy_left_open(root):
 
 
 @pytest.mark.parametrize("name", ["What is AI? 2030", "100%25 #1 [a] {b} é*", "*"])
-def test_the_gradebook_is_inside_a_course_of_any_name(tmp_path, name):
-    init_course(root := tmp_path / "home" / name, masters=write_masters(tmp_path / "masters"))
+def test_the_gradebook_is_inside_a_course_of_any_name(root, name):
+    root = root.rename(root.with_name(name))
+    for folder in ("release", "exchange"):
+        shutil.rmtree(root / folder)
+    init_course(root)
     enrolled(root, "id\nada\n")
     assert list(root.parent.iterdir()) == [root]
     with closing(sqlite3.connect(root / "gradebook.db")) as database:

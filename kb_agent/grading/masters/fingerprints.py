@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.storage.archives import Files
+from kb_agent.notebook.cells import read_notebook
 
 
 def files_in(folder: Path) -> Files:
