@@ -97,6 +97,8 @@ def plan(
             progress=progress,
         )
     print(json.dumps(report.as_data(result)) if as_json else report.as_text(result, links)[:-1])
+    for warning in result.warnings:
+        complain(f"warning: {warning}")
     _write(result, out, picture, trace)
     if not result.solved:
         raise typer.Exit(NO_PLAN if result.status == "no plan" else LIMIT_RAN_OUT)
@@ -118,7 +120,7 @@ def _write(result: "Result", out: Path | None, picture: Path | None, trace: Path
     if out and result.plan:
         write_whole(out, report.plan_file(result))
     if picture and result.plan:
-        write_whole(picture, draw_plan(result.plan).svg)
+        write_whole(picture, draw_plan(result.plan).unthemed())
     if trace:
         from kb_agent.playback.sources import as_trace
 

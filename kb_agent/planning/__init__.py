@@ -28,6 +28,7 @@ The search of states, which is `search="forward"`:
 The way in and out:
     planner.py        `plan`, which chooses a search and holds it to its limits
     result.py         what it answers
+    explanation.py    why there is no plan, and which actions can never run
 
 Apart from the rest:
     paths.py          SMA*, a path search in bounded memory
@@ -36,8 +37,8 @@ The default is `search="auto"`. It gives a small problem or a repair to the grou
 in tuned/ first, and otherwise searches forward. It runs UCPOP only if grounding is too much.
 
 The other folders hold machinery. pddl/ reads files, ground/ replaces variables by objects, states/
-has the forward search's states and heuristics, control/ has budgets, display/ makes words and
-pictures, and examples/ has small problems.
+has the forward search's states and heuristics, control/ has budgets, diagnosis/ finds why a goal
+cannot be reached, display/ makes words and pictures, and examples/ has small problems.
 
 "Weld" in these files is Daniel Weld, "An Introduction to Least Commitment Planning", AI Magazine,
 1994. "Russell and Norvig" is "Artificial Intelligence: A Modern Approach", fourth edition.

@@ -16,6 +16,7 @@ import contextlib
 import gc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from kb_agent.files import InputError, excerpt
 from kb_agent.planning import ucpop
@@ -64,20 +65,20 @@ def plan(
             raise InputError(f"the {what} limit must be zero or more, not {limit}")
     budget = Budget(time_limit, node_limit, memory_limit, progress)
     planner = _Planner(problem, search, optimal, start and start.bound(), budget)
+    answer = partial(Result, problem, time_limit=time_limit, memory_limit=memory_limit)
     with _no_cycle_collection():
         try:
             found = tuple(planner.solve())
         except NoPlan as proof:
-            reason = "; ".join(filter(None, [str(proof), planner.grounder.unpriced]))
-            return Result(problem, planner.running, "no plan", reason, budget.statistics())
+            verdict = "; ".join(filter(None, [str(proof), planner.grounder.unpriced]))
+            return answer(planner.running, "no plan", verdict, budget.statistics())
         except (LimitReached, MemoryError, RecursionError) as limit:
-            reason = str(limit) or "the machine's memory ran out"
-            return Result(problem, planner.running, "limit", reason, budget.statistics())
+            verdict = str(limit) or "the machine's memory ran out"
+            return answer(planner.running, "limit", verdict, budget.statistics())
         solution = replay(problem, found)
     for step in solution.steps[2:]:  # UCPOP does not look at costs, and one may have no value
         problem.cost(problem.domain.actions[step.name], step.args)
-    spent = budget.statistics()
-    return Result(problem, planner.running, "solved", "", spent, solution, found, optimal)
+    return answer(planner.running, "solved", "", budget.statistics(), solution, found, optimal)
 
 
 def _check(search: str, optimal: bool) -> None:
@@ -104,8 +105,7 @@ class _Planner:
         """Ground actions search far better, but lifted ones are there if grounding is too much."""
         if self.search == "forward" or self.optimal:
             try:
-                while not self.grounder.advance(MOST_INSTANCES):
-                    pass
+                self.grounder.finish()
                 return self.forward()
             except TooLargeToGround:
                 raise LimitReached("the problem is too large to ground") from None

@@ -134,7 +134,8 @@ def test_costs_are_added_exactly():
 def test_a_step_whose_cost_has_no_value_cannot_be_done():
     problem = power(("(= (length dam east) 9)", ""), ("(route junction east)", ""))
     missing = "(lay dam east) cannot be done: its cost needs (length dam east), which has no value"
-    assert plan(problem).reason == f"nothing can make (powered east) true; {missing}"
+    assert plan(problem).reason.startswith("nothing can make (powered east) true.")
+    assert plan(problem).explanation[-1] == f"{missing}."
     assert validate(problem, ["(lay dam east)"]) == f"step 1, {missing}"
     with pytest.raises(InputError, match="has no value"):
         plan(problem, search="textbook")

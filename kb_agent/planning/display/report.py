@@ -16,7 +16,7 @@ def as_text(result: Result, links: bool = False) -> str:
     nodes = counted(expanded, "node" if result.search == "forward" else "partial plan")
     work = f"{nodes} expanded, {generated:,} generated, {seconds:.2f} s"
     notes = [
-        f"{result.summary()}.",
+        *(f"{sentence.removesuffix('.')}." for sentence in result.sentences()),
         f"{'Found by' if result.plan else 'In'} the {result.search} search: {work}.",
     ]
     if links and result.plan:
@@ -38,6 +38,7 @@ def as_data(result: Result) -> dict[str, Any]:
     return {
         "status": result.status,
         "reason": result.reason,
+        "warnings": result.warnings,
         "search": result.search,
         "cost": result.cost,
         "optimal": result.optimal,

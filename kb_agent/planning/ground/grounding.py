@@ -18,6 +18,7 @@ from kb_agent.planning.formulas import (
     Or,
     Variable,
     all_of,
+    bracketed,
     conjuncts,
 )
 from kb_agent.planning.ground.goals import Condition, Goal, Goals, every
@@ -45,6 +46,9 @@ class Operator:
     precondition: Condition
     effects: dict[Goal, Condition]
     cost: Number = 1
+
+    def __str__(self) -> str:
+        return bracketed(self.name, *self.args)
 
 
 class Grounder:
@@ -113,6 +117,11 @@ class Grounder:
     def advance(self, count: int) -> bool:
         """Try `count` more instances of the actions. True if none are left."""
         return sum(1 for _ in islice(self._work, count)) < count
+
+    def finish(self) -> None:
+        """Try all the instances that are left."""
+        for _ in self._work:
+            pass
 
     def _reach(self) -> Iterator[None]:
         """Collect the operators whose positive preconditions can be reached, pausing after each."""
@@ -241,6 +250,13 @@ class Grounder:
         self.budget.tick()
         if self.goals.size > MOST_GOALS:
             raise TooLargeToGround
+
+
+def grounded(problem: Problem, budget: Budget) -> Grounder:
+    """A grounder that has made all of a problem's operators."""
+    grounder = Grounder(problem, budget)
+    grounder.finish()
+    return grounder
 
 
 def _instances(

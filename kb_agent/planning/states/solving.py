@@ -37,9 +37,16 @@ def state_space(grounder: Grounder, budget: Budget) -> tuple[StateSpace, Relaxat
 
 def any_path(space: StateSpace, relaxation: Relaxation, start: PartialPlan | None) -> Path:
     """A good path. With `start`, it tries to begin with the steps of that plan that still apply."""
-    kept, root = space.attempt(space.initial, space.path_of(start.linearization()) if start else [])
+    path = first_path(space, relaxation, space.path_of(start.linearization()) if start else [])
+    work = 0 if start else min(max(space.budget.work, LEAST_IMPROVEMENT), MOST_IMPROVEMENT)
+    return improved(space, path, work)
+
+
+def first_path(space: StateSpace, relaxation: Relaxation, old: Path) -> Path:
+    """The first path that any greedy search finds. One goes on from what applies of an old path."""
+    kept, root = space.attempt(space.initial, old)
     if space.is_goal(root):
-        return without_useless_steps(space, kept)
+        return kept
     landmarks = Landmarks(space, relaxation)
 
     def resumed() -> Search[Path]:
@@ -52,19 +59,17 @@ def any_path(space: StateSpace, relaxation: Relaxation, start: PartialPlan | Non
         greedy_search(space, Width(space, landmarks.goals_remaining, relaxation)),
         greedy_search(space, Width(space, landmarks.goals_last)),
     ]
-    path = _first_path(space, complete, [resumed()] if kept else [])
-    work = 0 if start else min(max(space.budget.work, LEAST_IMPROVEMENT), MOST_IMPROVEMENT)
-    return improved(space, path, work)
+    return _race(space, complete, [resumed()] if kept else [])
 
 
 def cheapest_path(space: StateSpace, relaxation: Relaxation) -> Path:
     """A path that is proven cheapest. In a puzzle the heuristic may cost more than it saves."""
     heuristics = LandmarkCut(space, relaxation), lambda state: 0
-    path = _first_path(space, [a_star(space, each) for each in heuristics], [])
+    path = _race(space, [a_star(space, each) for each in heuristics], [])
     return without_useless_steps(space, path)  # steps that cost nothing
 
 
-def _first_path(space: StateSpace, complete: list[Search[Path]], first: list[Search[Path]]) -> Path:
+def _race(space: StateSpace, complete: list[Search[Path]], first: list[Search[Path]]) -> Path:
     def mutexes() -> Search[Path]:
         yield
         if not space.grounder.problem.domain.recursive:
