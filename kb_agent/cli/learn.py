@@ -25,13 +25,21 @@ def learn(
 ) -> None:
     """Copy the notebooks to a folder, keeping any work there, and open them.
 
+    Your answers are carried over into a notebook that has been corrected.
     Options after DIR and "--" go to JupyterLab.
     """
-    from kb_agent.notebook.learning import copy_notebooks, notebooks_folder, open_lab
+    from kb_agent.notebook.learning import (
+        copy_notebooks,
+        correct_notebooks,
+        notebooks_folder,
+        open_lab,
+    )
 
     folder = notebooks_folder(folder)
     copied = copy_notebooks(folder)
     news = f"Files added: {len(copied)}." if copied else "Nothing was added."
-    print(printable(f"Your notebooks are in {folder.resolve()}. {news} Nothing was overwritten."))
+    print(printable(f"Your notebooks are in {folder.resolve()}. {news}"))
+    for correction in correct_notebooks(folder):
+        print(printable(correction))
     if launch:
         raise typer.Exit(open_lab(folder, context.args))

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from kb_agent.files import InputError, write_whole
 from kb_agent.files.litter import is_litter
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -12,19 +11,6 @@ def bundled(name: str) -> Path:
     """The folder "course" or "notebooks": inside an installed package, beside a checked-out one."""
     inside = PACKAGE / "_bundled" / name
     return inside if inside.is_dir() else PACKAGE.parent / name
-
-
-def copy_absent(source: Path, target: Path) -> list[Path]:
-    """Copy the files that `target` lacks, and list them. What is there is left as it is."""
-    if target.exists() and not target.is_dir():
-        raise InputError("this is a file, not a folder", target)
-    copied = []
-    for file in sorted(source.rglob("*")):
-        name = file.relative_to(source)
-        if file.is_file() and not is_litter(name.parts) and not (target / name).exists():
-            write_whole(target / name, file.read_bytes())
-            copied.append(target / name)
-    return copied
 
 
 def read_support(folder: Path) -> dict[str, bytes]:

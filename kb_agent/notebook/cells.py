@@ -180,9 +180,19 @@ def read_notebook(data: bytes, file: str | PathLike[str]) -> Json:
 
 def read_cells(data: bytes, file: str | PathLike[str]) -> list[Cell]:
     """The cells of a notebook."""
-    result = [_cell(cell) for cell in read_notebook(data, file)["cells"]]
+    result = cells_of(read_notebook(data, file))
     NOTEBOOK_TEXT.check(sum(len(cell.source) for cell in result), file)
     return result
+
+
+def cells_of(notebook: Json) -> list[Cell]:
+    """The cells of a notebook that has been read."""
+    return [_cell(cell) for cell in notebook["cells"]]
+
+
+def as_text(notebook: Json) -> bytes:
+    """A notebook as its file holds it."""
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
 
 
 def _cell(raw: Json) -> Cell:

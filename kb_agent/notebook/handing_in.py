@@ -12,7 +12,6 @@ The work is found by the same code that finds it for the grader.
 
 import base64
 import io
-import json
 import zipfile
 from dataclasses import dataclass, field
 from html import escape
@@ -26,10 +25,12 @@ from kb_agent.notebook.cells import (
     SUBMISSION_SIZE,
     Files,
     Master,
+    as_text,
     read_cells,
     read_notebook,
     step_names,
 )
+from kb_agent.notebook.editions import stamp_of
 from kb_agent.notebook.helper_files import helpers_beside
 from kb_agent.notebook.learning import DEFAULT_FOLDER
 from kb_agent.notebook.matching.answers import Answers
@@ -66,7 +67,8 @@ class HandIn:
             f'<pre style="white-space: pre-wrap; word-break: normal">{verdicts}</pre>'
             + "".join(f"<p><b>Note:</b> {escape(note)}</p>" for note in self.notes)
             + f'<p><a download="{name}" href="{address}"><b>Download {name}</b></a>, with '
-            f"{escape(' and '.join(self.files))}, and upload it as it is.</p>"
+            f"{escape(' and '.join(self.files))}, and upload it as it is. If you change "
+            "anything, run this cell again.</p>"
         )
 
 
@@ -116,6 +118,7 @@ def pack(
     write_whole(target, data)
     answers = [choice.answers[name] for name in sorted(choice.answers)]
     notes = choice.notes + [note for each in answers for note in _remarks(each)] + left_out
+    notes += _outdated(work, assignment)
     try:
         trials = try_out(answers, support | helpers) if run else []
     except InputError as error:
@@ -169,7 +172,7 @@ def _without_links(data: bytes, file: str) -> bytes:
     linked = [cell for cell in notebook["cells"] if "data:application/zip" in str(cell)]
     for cell in linked:
         cell.update({"outputs": []} if "outputs" in cell else {})
-    return json.dumps(notebook, indent=1).encode() if linked else data
+    return as_text(notebook) if linked else data
 
 
 def _zipped(files: Files) -> bytes:
@@ -187,6 +190,17 @@ def _remarks(answers: Answers) -> list[str]:
     named = "; ".join(dict.fromkeys(_called(s.name, steps.get(s.name, s.name)) for s in blank))
     notes = answers.notes + ([f"not answered, or not saved: {named}"] if blank else [])
     return [f"{master.file}: {note}" for note in notes]
+
+
+def _outdated(work: Files, assignment: str) -> list[str]:
+    given = {master.file: {"metadata": master.metadata} for master in masters_of(assignment)}
+    return [
+        f"{file} is not the course's latest edition. To update it, open it again on the site, or "
+        "run `kb-agent learn`"
+        for file in sorted(work.keys() & given.keys())
+        if (ours := stamp_of(given[file]).get("edition"))
+        and stamp_of(read_notebook(work[file], file)).get("edition", ours) != ours
+    ]
 
 
 def _called(name: str, step: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kb_agent.files import Limit, read_bytes
 from kb_agent.files.litter import is_litter
+from kb_agent.notebook.editions import EARLIER
 
 HELPER_FILES = Limit(
     "the size of a student's other files that the code can open", 5_000_000, "bytes"
@@ -39,7 +40,7 @@ def helpers_beside(
             elif (data := read_bytes(file)) != given.get(name):
                 helpers[name], room = data, room - len(data)
                 text += "\n" + data.decode(errors="replace") if file.suffix == ".py" else ""
-    handed_out = {"figures", *(name.partition("/")[0] for name in given)}
+    handed_out = {"figures", EARLIER, *(name.partition("/")[0] for name in given)}
     unused = [path.name for path in loose if path.name not in handed_out]
     reasons = {"too large to hand in": large, "left out, since no cell uses them": unused}
     return helpers, [

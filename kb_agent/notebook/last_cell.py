@@ -4,7 +4,6 @@ A kernel cannot see the notebook on the screen. Colab gives it when asked, the c
 it before any cell runs, and elsewhere the kernel's history tells of an answer that is not saved.
 """
 
-import json
 import os
 import sys
 from dataclasses import replace
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from kb_agent.files import InputError
-from kb_agent.notebook.cells import Files, Json, Master, read_notebook
+from kb_agent.notebook.cells import Files, Json, Master, as_text, read_notebook
 from kb_agent.notebook.handing_in import HandIn, masters_of, notebooks_in, pack
 from kb_agent.notebook.matching import names
 from kb_agent.notebook.matching.answers import Answers
@@ -21,6 +20,7 @@ from kb_agent.notebook.matching.handed_out import masters_in
 from kb_agent.notebook.matching.match_files import choose, is_named
 
 COLAB_SECONDS = 60
+_OPEN_FILE, _IS_SAVED = "JPY_SESSION_NAME", "KB_AGENT_SAVED"  # in the environment
 
 
 class NotHandedIn(Exception):
@@ -45,6 +45,11 @@ def hand_in(assignment: str, notebook: str, *others: str, partial: bool = False)
     return made
 
 
+def saved(path: str) -> None:
+    """Hear from the course's site that the notebook on the screen is saved, and where."""
+    os.environ.update({_OPEN_FILE: path, _IS_SAVED: "1"})
+
+
 def _hand_in(assignment: str, files: list[str], partial: bool) -> HandIn:
     home, own = Path.cwd(), Path(files[0]).stem
     found = notebooks_in(home) | ({files[0]: _from_colab()} if _in_colab() else {})
@@ -54,10 +59,10 @@ def _hand_in(assignment: str, files: list[str], partial: bool) -> HandIn:
     if own not in choice.files or (absent and not partial):
         why = "; ".join(choice.damaged.values()) or f"{absent[0]} is not in this folder"
         raise NotHandedIn(f"{why}. {_how_to_get(absent[0], is_own=own not in choice.files)}")
-    saved = choice.files[own]
-    if unsaved := _unsaved(choice.answers[own], read_notebook(found[saved], saved)):
+    file = choice.files[own]
+    if unsaved := _unsaved(choice.answers[own], read_notebook(found[file], file)):
         raise NotHandedIn(
-            f"the saved {saved} has another {unsaved[0]} than the one that you last ran. "
+            f"the saved {file} has another {unsaved[0]} than the one that you last ran. "
             "Save with Ctrl+S, and run this cell again."
         )
     return pack(assignment, home, choice, found)
@@ -79,13 +84,13 @@ def _masters(assignment: str, files: list[str], found: Files) -> list[Master]:
 
 def _open_file() -> str:
     """The name of the notebook that this kernel was started for."""
-    return Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    return Path(os.environ.get(_OPEN_FILE, "")).name
 
 
-def _unsaved(answers: Answers, saved: Json) -> list[str]:
+def _unsaved(answers: Answers, notebook: Json) -> list[str]:
     """What the answers define, and this kernel has defined otherwise since the file was saved."""
     history = _history()
-    sources = {"".join(cell.get("source", "")).strip(): cell for cell in saved["cells"]}
+    sources = {"".join(cell.get("source", "")).strip(): cell for cell in notebook["cells"]}
     in_file = [
         number
         for number, source in enumerate(history)
@@ -106,7 +111,8 @@ def _history() -> list[str]:
     """The cells that this kernel has run, by their numbers, unless the file is surely saved."""
     ipython: Any = sys.modules.get("IPython")
     shell = ipython and ipython.get_ipython()
-    return list(shell.history_manager.input_hist_raw) if shell and not _in_colab() else []
+    is_saved = _in_colab() or _IS_SAVED in os.environ
+    return list(shell.history_manager.input_hist_raw) if shell and not is_saved else []
 
 
 def _from_colab() -> bytes:
@@ -121,7 +127,7 @@ def _from_colab() -> bytes:
             "Colab did not give this notebook when asked. Keep its tab in front, and run this cell "
             "again. Or choose File, Download, Download .ipynb, and hand in that file."
         )
-    return json.dumps(reply["ipynb"], indent=1).encode()
+    return as_text(reply["ipynb"])
 
 
 def _how_to_get(file: str, is_own: bool) -> str:

@@ -52,6 +52,7 @@ class Trial(NamedTuple):
         """The verdict, and below it what went wrong."""
         passed = self.tests - len(self.failures)
         verdict = f"{self.file}: {passed} of {self.tests} visible tests pass."
+        verdict = verdict if self.tests else f"{self.file} has no visible tests."
         return [verdict, *(f"  {line}" for line in self.stopped + self.failures)]
 
 

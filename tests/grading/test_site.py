@@ -28,7 +28,7 @@ def course(tmp_path):
 def test_only_released_work_is_handed_out_and_each_notebook_can_hand_in(course):
     shutil.rmtree(course.root / "release/ex4")
     notebooks, others = handed_out(course)
-    assert {path.split("/")[0] for path in notebooks} == {"tour.ipynb", "ex0", "ex1", "ex2", "ex3"}
+    assert {path.rpartition("/")[0] for path in notebooks} == {"", "ex0", "ex1", "ex2", "ex3"}
     assert "ex0/figures/cave.svg" in others
     last = notebooks["ex0/tree_node.ipynb"]["cells"][-1]
     assert last["source"].endswith('hand_in("ex0", "tree_node.ipynb", "linked_list.ipynb")')
@@ -83,7 +83,7 @@ def test_a_bad_address_is_refused(url):
 
 
 def test_all_of_the_students_path_imports_without_what_a_browser_lacks(tmp_path):
-    with zipfile.ZipFile(write_student_wheel(tmp_path)) as wheel:
+    with zipfile.ZipFile(write_student_wheel(tmp_path, {})) as wheel:
         assert not [name for name in wheel.namelist() if name.endswith(".ipynb")]
         wheel.extractall(tmp_path / "installed")
     script = """
@@ -93,7 +93,8 @@ sys.modules["_multiprocessing"] = None
 import kb_agent
 assert "installed" in kb_agent.__file__
 for package in pkgutil.iter_modules(kb_agent.__path__, "kb_agent."):
-    importlib.import_module(package.name)
+    if package.name not in ("kb_agent.__main__", "kb_agent.cli"):
+        importlib.import_module(package.name)
 for lesson in pkgutil.iter_modules(kb_agent.checks.__path__, "kb_agent.checks."):
     importlib.import_module(lesson.name)
 """

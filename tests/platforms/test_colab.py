@@ -9,8 +9,8 @@ import pytest
 
 from kb_agent.grading import Course, collect, grade
 from kb_agent.grading.site.colab import for_colab
-from kb_agent.grading.site.contents import handed_out
-from kb_agent.grading.site.student_wheel import write_student_wheel
+from kb_agent.grading.site.contents import as_files, handed_out
+from kb_agent.grading.site.student_wheel import write_colab_wheel
 from tests.course.lessons import cells_of
 from tests.platforms.hosting import web_host
 from tests.platforms.running import TRIALS, call
@@ -47,7 +47,7 @@ def colab(course, tmp_path_factory):
     call(sys.executable, "-m", "venv", home / "env")
     call(python, "-m", "pip", "install", "--no-compile", *PINS)
     before = set(call(python, "-m", "pip", "freeze").split())
-    wheel = write_student_wheel(home / "www")
+    wheel = write_colab_wheel(home / "www", as_files(*handed_out(Course(course))))
     with web_host(home / "www") as host:
         copy = for_colab(
             NOTEBOOK, handed_out(Course(course))[0][NOTEBOOK], host.address, wheel.name

@@ -10,16 +10,10 @@ from playwright.sync_api import expect
 from kb_agent.grading import Course, collect, grade
 from kb_agent.grading.storage.seed import seed_for
 from tests.browser import browser  # noqa: F401
-from tests.course.lessons import cells_of
-from tests.platforms.hosting import Lite, new_student, web_host
-from tools.masters import MASTERS, SOLUTION, SOURCE
+from tests.platforms.hosting import CELLS, Lite, answer, new_student, web_host
+from tools.masters import MASTERS
 
 pytestmark = pytest.mark.platform
-CELLS = {cell.id: cell for cell in cells_of(SOURCE / "ex0/linked_list.ipynb")}
-
-
-def answer(cell_id):
-    return SOLUTION.sub(lambda found: "\n" + found[1], CELLS[cell_id].source)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
-"""`course site`: the released notebooks as a static site that runs them in the browser.
+"""What a class gets: the released notebooks, as a site that runs them or as a wheel to install.
 
-`building` puts the site together from the notebooks of `contents`, their `colab` copies, the
-`student_wheel`, and JupyterLite (`lite`) on a `pyodide` of our own packing.
+`contents` has the notebooks, and `student_wheel` packs them with the library. `handout` writes
+that for `course handout`. `building` puts `course site` together from it, the `colab` copies, and
+JupyterLite (`lite`) on a `pyodide` of our own packing. extension/ keeps the work there safe.
 """

@@ -1,6 +1,5 @@
 """Puts a site together, beside its folder, and moves it into place when it is whole."""
 
-import json
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -10,9 +9,12 @@ from kb_agent.files import InputError, write_whole
 from kb_agent.grading.course import Course
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.site.colab import UNKNOWN_SITE, for_colab, site_address
-from kb_agent.grading.site.contents import Notebook, handed_out
+from kb_agent.grading.site.contents import Notebook, as_files, handed_out, title_of
+from kb_agent.grading.site.student_wheel import NAME, write_colab_wheel, write_student_wheel
+from kb_agent.notebook.cells import as_text
+from kb_agent.notebook.learning import TOUR
 
-_EXTRA = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "packaging", "wheel")
+_EXTRA = ("jupyterlite_core", "jupyterlite_pyodide_kernel", "packaging")
 _OURS = {"index.html", "lite", "colab", ".nojekyll"}  # and a wheel
 
 
@@ -31,13 +33,12 @@ def build_site(
     if not all(map(find_spec, _EXTRA)):
         raise InputError('a site needs the extra "site": in a clone, pip install ".[site]"')
     from kb_agent.grading.site.lite import write_lite
-    from kb_agent.grading.site.student_wheel import write_student_wheel
 
     target, site = Path(out).resolve(), site_address(url)
     archive = None if pyodide is None else Path(pyodide).resolve()
     _refuse_to_replace_other_files(target)
     notebooks, others = handed_out(course)
-    title = str(course.layout.course_id or "kb-agent")
+    title = title_of(course)
     target.parent.mkdir(parents=True, exist_ok=True)
     with (
         TemporaryDirectory(dir=target.parent, prefix=".site-") as beside,
@@ -45,16 +46,20 @@ def build_site(
     ):
         draft = Path(beside, "new")
         draft.mkdir()
-        wheel = write_student_wheel(draft)
-        files = others | {path: _text(notebook) for path, notebook in notebooks.items()}
+        files = as_files(notebooks, others)
+        wheel = write_student_wheel(Path(scratch, "wheel"), files)
+        colabs = write_colab_wheel(draft, files).name
         write_lite(draft / "lite", title, files, wheel, archive, Path(scratch))
         for path, notebook in notebooks.items():
-            write_whole(draft / "colab" / path, _text(for_colab(path, notebook, site, wheel.name)))
+            write_whole(draft / "colab" / path, as_text(for_colab(path, notebook, site, colabs)))
         headings = {path: _heading(notebook) for path, notebook in notebooks.items()}
-        # By folder, with the tour first, and then by heading, which says "part 1" and "part 2".
-        order = sorted(headings, key=lambda path: (path.rpartition("/")[0], headings[path]))
         page = render(
-            "site.html", title=title, order=order, headings=headings, unknown=UNKNOWN_SITE
+            "site.html",
+            title=title,
+            order=sorted(headings, key=lambda path: _place(path, headings[path])),
+            headings=headings,
+            unknown=UNKNOWN_SITE,
+            wheel=wheel.name,
         )
         write_whole(draft / "index.html", page)
         write_whole(draft / ".nojekyll", "")  # or GitHub Pages leaves out names with a first "_"
@@ -69,13 +74,14 @@ def _refuse_to_replace_other_files(target: Path) -> None:
         raise InputError("this is a file, not a folder", target)
     found = {path.name for path in target.glob("*")}
     was_site = (target / "lite" / "jupyter-lite.json").is_file()
-    ours = _OURS | {path.name for path in target.glob("kb_agent_student-*.whl")}
+    ours = _OURS | {path.name for path in target.glob(f"{NAME}-*.whl")}
     if foreign := sorted(found - ours if was_site else found):
         raise InputError(f"a site would replace this folder, and {foreign[0]} with it", target)
 
 
-def _text(notebook: Notebook) -> bytes:
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+def _place(path: str, heading: str) -> tuple[str, bool, str]:
+    """By folder, with the tour first, and then by heading, which says "part 1" and "part 2"."""
+    return path.rpartition("/")[0], path != TOUR, heading
 
 
 def _heading(notebook: Notebook) -> str:

@@ -1,4 +1,4 @@
-"""What a site hands out: the tour, and each assignment in release/. Never a secret."""
+"""What a class is handed: the tour, the practice, and what is in release/. Never a secret."""
 
 import json
 from pathlib import Path
@@ -8,16 +8,16 @@ from kb_agent.files import InputError, read_bytes, read_text
 from kb_agent.files.bundled import bundled, read_support
 from kb_agent.grading.course import Course
 from kb_agent.grading.storage.seed import SEED_FILE, seed_for
-from kb_agent.notebook.cells import read_notebook
+from kb_agent.notebook.cells import Files, as_text, read_notebook
+from kb_agent.notebook.editions import stamped
 
-TOUR = "tour.ipynb"
 Notebook = dict[str, Any]
 _MASTERS_ONLY = ("BEGIN SOLUTION", "BEGIN HIDDEN TESTS", "BEGIN MARK SCHEME")
 
 
 def handed_out(course: Course) -> tuple[dict[str, Notebook], dict[str, bytes]]:
-    """The notebooks, and the other files, by their paths on the site."""
-    notebooks = {TOUR: _read(bundled("notebooks") / TOUR)}
+    """The notebooks, and the other files, by their paths in a student's folder."""
+    notebooks = {path.name: _read(path) for path in sorted(bundled("notebooks").glob("*.ipynb"))}
     others: dict[str, bytes] = {}
     for assignment in course.assignments():
         folder = course.folder("release", assignment)
@@ -30,9 +30,19 @@ def handed_out(course: Course) -> tuple[dict[str, Notebook], dict[str, bytes]]:
             siblings = [each.name for each in paths if each != path]
             end_with_hand_in(notebook, assignment, [path.name, *siblings])
         others |= {f"{assignment}/{name}": data for name, data in support.items()}
-    if len(notebooks) == 1:
-        raise InputError("no assignment is in release/: generate one first", course.root)
-    return notebooks, others
+    if not any("/" in path for path in notebooks):
+        raise InputError("no assignment is in release/: run `course release` first", course.root)
+    return {path: stamped(each, path, title_of(course)) for path, each in notebooks.items()}, others
+
+
+def title_of(course: Course) -> str:
+    """What students know the course by."""
+    return str(course.layout.course_id or "kb-agent")
+
+
+def as_files(notebooks: dict[str, Notebook], others: Files) -> Files:
+    """All that is handed out, as it is written."""
+    return others | {path: as_text(notebook) for path, notebook in notebooks.items()}
 
 
 def code_cell(name: str, source: str) -> dict[str, Any]:
@@ -54,7 +64,7 @@ def _refuse_master(notebook: Notebook, path: Path) -> None:
         never_generated = grading.get("solution") and "checksum" not in grading
         if never_generated or any(marker in cell["source"] for marker in _MASTERS_ONLY):
             cause = (
-                f"cell {number} is a master's, and would be public: generate the assignment again"
+                f"cell {number} is a master's, and would be public: release the assignment again"
             )
             raise InputError(cause, path)
 

@@ -30,8 +30,11 @@ KERNEL = ("micropip", "comm", "ipython", "jedi<0.20")
 FRONT_END = ("jupyterlab-widgets", "widgetsnbextension")
 
 
-def write_pyodide(folder: Path, wheel: Path, archive: Path | None, scratch: Path) -> None:
-    """Fill `folder` with the runtime, from `archive` or else from npm, and with `wheel`."""
+def write_pyodide(folder: Path, wheel: Path, archive: Path | None, scratch: Path) -> str:
+    """Fill `folder` with the runtime, from `archive` or else from npm, and with `wheel`.
+
+    Gives the folder in which that Python installs its packages.
+    """
     folder.mkdir(parents=True)
     _unpack(archive or _from_npm(scratch), folder)
     info = json.loads((folder / LOCK).read_bytes())["info"]
@@ -43,6 +46,7 @@ def write_pyodide(folder: Path, wheel: Path, archive: Path | None, scratch: Path
     _check_versions(wanted, folder)
     packages = {name: _lock_entry(path, info) for name, path in _wheels(folder).items()}
     (folder / LOCK).write_text(json.dumps({"info": info, "packages": packages}), encoding="utf-8")
+    return f"/lib/python{info['python'].rpartition('.')[0]}/site-packages"
 
 
 def _from_npm(scratch: Path) -> Path:
