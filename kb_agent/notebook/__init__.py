@@ -1,7 +1,8 @@
 """A notebook as a file: reading its cells, running them, and handing the work in.
 
-`cells` reads a notebook, whatever saved it, and `running` runs one cell. `matching` finds a
-student's answers, for the grader and for the hand-in alike.
+`cells` reads a notebook, whatever saved it, and `running` runs one cell, in which `lacking`
+forgives imports that fail and are not used. `matching` finds a student's answers, for the grader
+and for the hand-in alike.
 
 `learning` puts the notebooks in a student's folder, and `editions` carries the work over into a
 corrected one. `site_kernel` is Python's part in the course's site.

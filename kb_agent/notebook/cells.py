@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from kb_agent.files import InputError, Limit, decode
 from kb_agent.notebook.matching import names
+from kb_agent.notebook.running import CONFLICT
 
 NOTEBOOK_CELLS = Limit("a notebook's length", 2_000, "cells")
 NOTEBOOK_TEXT = Limit("the text of a notebook's cells", 2_000_000, "characters")
@@ -166,6 +167,8 @@ def read_notebook(data: bytes, file: str | PathLike[str]) -> Json:
         notebook = json.loads(decode(data, file), strict=False)
     except json.JSONDecodeError as error:
         cause = "this is not a whole notebook: it is cut short, damaged or in another format"
+        if CONFLICT.search(error.doc):
+            cause = "this notebook has a Git merge conflict, between <<<<<<< and >>>>>>>"
         raise InputError(cause, file, error.lineno) from None
     except InputError:
         raise

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from kb_agent.files import InputError, read_bytes, read_text
+from kb_agent.files import InputError, read_bytes
 from kb_agent.files.bundled import bundled, read_support
 from kb_agent.grading.course import Course
-from kb_agent.grading.storage.seed import SEED_FILE, seed_for
+from kb_agent.grading.storage.secrecy import is_private
+from kb_agent.grading.storage.seed import holds_seed
 from kb_agent.notebook.cells import Files, as_text, read_notebook
 from kb_agent.notebook.editions import stamped
 
@@ -22,7 +23,9 @@ def handed_out(course: Course) -> tuple[dict[str, Notebook], dict[str, bytes]]:
     for assignment in course.assignments():
         folder = course.folder("release", assignment)
         paths = sorted(folder.glob("[!.]*.ipynb"))
-        support = read_support(folder)
+        support = {
+            name: data for name, data in read_support(folder).items() if not is_private(name)
+        }
         _refuse_seeds(course, assignment, [*paths, *(folder / name for name in support)])
         for path in paths:
             notebook = notebooks[f"{assignment}/{path.name}"] = _read(path)
@@ -70,12 +73,9 @@ def _refuse_master(notebook: Notebook, path: Path) -> None:
 
 
 def _refuse_seeds(course: Course, assignment: str, paths: list[Path]) -> None:
-    if seed := seed_for(course.root, assignment):
-        secrets = filter(None, (seed, read_text(course.root / SEED_FILE).strip()))
-        for secret in secrets:
-            for path in paths:
-                if secret.encode() in path.read_bytes():
-                    raise InputError("this holds the course's seed, and would be public", path)
+    for path in paths:
+        if holds_seed(course.root, assignment, path.read_bytes()):
+            raise InputError("this holds the course's seed, and would be public", path)
 
 
 def end_with_hand_in(notebook: Notebook, assignment: str, names: list[str]) -> None:
