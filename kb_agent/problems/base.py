@@ -7,7 +7,7 @@ them, so a stored problem is marked without being generated again.
 import json
 from abc import ABC, abstractmethod
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -39,6 +39,10 @@ class Slip(NamedTuple):
 
 
 RIGHT = Mark(1.0, "Right.")
+
+
+def _as_code(answer: str) -> str:
+    return "\n".join(f"`{line}`" for line in answer.splitlines())
 
 
 @dataclass(frozen=True, repr=False)
@@ -154,9 +158,9 @@ class Problem(ABC, Generic[Answer]):
         given = self.read(answer)
         mark = self.judge(given)
         if mark.score < 1 and mark.slip is None:
-            alike = (slip.name for slip in self.slips() if self.read(slip.answer) == given)
+            alike = (slip.name for slip in self.mistakes() if self.read(slip.answer) == given)
             mark = mark._replace(slip=next(alike, None))
-        if mark.slip is None:
+        if mark.slip is None or self.SLIPS[mark.slip] in mark.message:
             return mark
         return mark._replace(message=f"{mark.message} {self.SLIPS[mark.slip]}")
 
@@ -182,13 +186,23 @@ class Problem(ABC, Generic[Answer]):
                 wrong.setdefault(slip.answer, slip)
         return list(wrong.values())
 
-    def one_choice(self, prompt: str, shown: Mapping[str, str] | None = None) -> Choices:
-        """The solution among some slips. `shown` has the words for each answer, if not its own."""
+    def together(self, score: float, faults: Iterable[Mark]) -> Mark:
+        """One mark for several faults. Each slip is explained where it is first made."""
+        words, slips, picture = [], list[str](), None
+        for fault in faults:
+            words.append(fault.message)
+            picture = picture or fault.picture
+            if fault.slip and fault.slip not in slips:
+                slips.append(fault.slip)
+                words.append(self.SLIPS[fault.slip])
+        return Mark(score, " ".join(words), slips[0] if slips else None, picture)
+
+    def one_choice(self, prompt: str, show: Callable[[str], str] = _as_code) -> Choices:
+        """The solution among some slips. `show` gives an answer's Markdown."""
         dice, wrong = self.own_dice(), [slip.answer for slip in self.slips()]
-        answers = dice.shuffled([self.solution, *dice.shuffled(wrong)[:4]])
         choices = [
-            Choice(shown[text] if shown else _on_one_line(text), text == self.solution, text, "")
-            for text in answers
+            Choice("; ".join(show(answer).splitlines()), answer == self.solution, answer, "")
+            for answer in dice.shuffled([self.solution, *dice.shuffled(wrong)[:4]])
         ]
         return Choices(prompt, choices, several=False)
 
@@ -204,7 +218,3 @@ class Problem(ABC, Generic[Answer]):
             return self.text
         source = f"data:image/svg+xml;base64,{b64encode(self.picture.svg.encode()).decode()}"
         return f"{self.question}\n\n![The same, as a picture]({source})\n\n{self.rules}"
-
-
-def _on_one_line(answer: str) -> str:
-    return "; ".join(f"`{line}`" for line in answer.splitlines())

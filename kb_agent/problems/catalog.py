@@ -22,10 +22,18 @@ import msgspec
 
 from kb_agent.files import InputError, Limit, excerpt
 from kb_agent.problems.base import Problem
+from kb_agent.problems.chaining import Chaining
+from kb_agent.problems.cnf import Cnf
 from kb_agent.problems.dpll import Dpll
+from kb_agent.problems.entails import Entails
+from kb_agent.problems.odds import Odds
+from kb_agent.problems.places import Places
 from kb_agent.problems.resolution import Resolution
 from kb_agent.problems.safe_squares import SafeSquares
 from kb_agent.problems.support.dice import Dice
+from kb_agent.problems.threats import Threats
+from kb_agent.problems.tick import Tick
+from kb_agent.problems.translate import Translate
 from kb_agent.problems.traversal import Traversal
 
 Kind = type[Problem[Any]]
@@ -33,9 +41,17 @@ NewKind = TypeVar("NewKind", bound=Kind)
 
 _BUILT_IN: tuple[Kind, ...] = (
     Traversal,
+    Tick,
+    Translate,
+    Entails,
+    Cnf,
     Dpll,
     SafeSquares,
+    Threats,
+    Odds,
+    Chaining,
     Resolution,
+    Places,
 )
 KINDS: dict[str, Kind] = {kind.kind: kind for kind in _BUILT_IN}
 LEVELS = (1, 2, 3)  # a first try, an exam's ordinary question, and its hardest

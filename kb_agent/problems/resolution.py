@@ -5,8 +5,7 @@ proof must use every clause that was grown, so none can be shorter than the mode
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -14,8 +13,6 @@ from typing import NamedTuple, Self
 
 from kb_agent.drawing import Drawing
 from kb_agent.logic import draw_refutation
-from kb_agent.logic.resolution import pl_resolution
-from kb_agent.logic.solving import Solver
 from kb_agent.logic.steps.picture import in_order
 from kb_agent.problems.base import RIGHT, Mark, Problem, Slip
 from kb_agent.problems.support.dice import Dice
@@ -28,9 +25,16 @@ from kb_agent.problems.support.literals import (
     typed,
 )
 from kb_agent.problems.support.reading import ARROW, Line, literals_in
+from kb_agent.problems.support.refutations import (
+    Clause,
+    clashes,
+    grow,
+    has_model,
+    misresolved,
+    refutation,
+    resolvents,
+)
 from kb_agent.problems.support.writing import listed, numbered, paragraphs, pretty, table
-
-Clause = frozenset[str]
 
 _PAIR = r"(?:res\w* ?)?[(\[]? ?(?P<one>\d{1,3}) ?(?:[,+&/ ]|and|with) ?(?P<other>\d{1,3}) ?[)\]]?"
 _PIVOT = r"(?:,? on \S+?)?"
@@ -51,16 +55,6 @@ class Step(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.parents[0]}, {self.parents[1]}: {typed(self.clause)}"
-
-
-def clashes(one: Clause, other: Clause) -> list[str]:
-    """The literals of one clause whose opposites are in the other."""
-    return [literal for literal in in_order(one) if opposite(literal) in other]
-
-
-def resolvents(one: Clause, other: Clause) -> list[Clause]:
-    """What two clauses give: a resolvent for each clash."""
-    return [(one - {literal}) | (other - {opposite(literal)}) for literal in clashes(one, other)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,16 +89,16 @@ class Resolution(Problem[list[Step]]):
     @classmethod
     def invent(cls, level: int, dice: Dice) -> Self | None:
         steps = cls.WORK[level][0]
-        *symbols, spare = some_symbols({1: 4, 2: 5, 3: 6}[level], dice)
+        *symbols, spare = some_symbols({1: 4, 2: 5, 3: 7}[level], dice)
         [query] = some_literals(symbols, 1, dice)
-        grown = _grow(query, symbols, steps, dice)
+        grown = grow(query, symbols, steps, dice)
         if grown is None or sum(len(clause) == 1 for clause in grown) > (level < 3):
             return None
         decoys = [some_literals([*symbols, spare], 2, dice) for _ in range(1 + (level > 1))]
         told = dice.shuffled([*map(in_order, grown), *decoys])
         made = cls(level, [*told, [opposite(query)]])
         for needed in [*grown, frozenset([opposite(query)])]:
-            if not made._has_model(clause for clause in made.given if clause != needed):
+            if not has_model([clause for clause in made.given if clause != needed]):
                 return None
         return made if len(set(made.given)) == len(made.given) else None
 
@@ -200,7 +194,7 @@ class Resolution(Problem[list[Step]]):
         made: dict[str, str] = {}
         for done, step in enumerate(self.proof):
             for (m, one), (n, other) in combinations(enumerate(known, 1), 2):
-                for name, clause in _misresolved(one, other):
+                for name, clause in misresolved(one, other):
                     if name not in made and clause not in resolvents(one, other):
                         steps = [*self.proof[:done], Step(0, (m, n), clause)]
                         made[name] = "\n".join(map(str, steps))
@@ -218,70 +212,19 @@ class Resolution(Problem[list[Step]]):
                 pair = f"clause {m} ({pretty(typed(one))}) and clause {n} ({pretty(typed(other))})"
                 gives = listed((pretty(typed(each)) for each in right), "or else")
                 why = f"give {gives}, not {pretty(typed(clause))}" if right else "do not clash"
-                slips = (name for name, wrong in _misresolved(one, other) if wrong == clause)
+                slips = (name for name, wrong in misresolved(one, other) if wrong == clause)
                 return known, Mark(0, f"Line {line}: {pair} {why}.", next(slips, None))
             known.append(clause)
         return known, None
 
     def _finish(self, known: list[Clause]) -> list[Step]:
-        """Steps from here to the empty clause, by PL-RESOLUTION on the clauses that are needed."""
-        needed = list(dict.fromkeys(known))
-        for clause in sorted(needed, key=lambda clause: (clause not in self.given, -len(clause))):
-            others = [other for other in needed if other != clause]
-            if not self._has_model(others):
-                needed = others
-        text = {number: literal for literal, number in self._numbers.items()}
-        lines = pl_resolution(self._as_numbers(needed)) or []
-        clauses = [frozenset(text[number] for number in clause) for clause, _ in lines]
+        """Steps from here to the empty clause."""
+        # The student's own resolvents are dropped last, so that the way on starts from them.
+        spare_first = sorted(known, key=lambda clause: (clause not in self.given, -len(clause)))
         known, steps = list(known), []
-        for clause, (_, parents) in zip(clauses, lines, strict=True):
-            if parents and clause not in known:
-                one, other = sorted(known.index(clauses[place]) + 1 for place in parents)
+        for clause, parents in refutation(list(dict.fromkeys(spare_first))):
+            if clause not in known:
+                one, other = sorted(known.index(parent) + 1 for parent in parents)
                 steps.append(Step(0, (one, other), clause))
                 known.append(clause)
         return steps
-
-    def _has_model(self, clauses: Iterable[Clause]) -> bool:
-        with closing(Solver(self._as_numbers(clauses))) as solver:
-            return solver.solve()
-
-    def _as_numbers(self, clauses: Iterable[Clause]) -> list[list[int]]:
-        return [[self._numbers[literal] for literal in clause] for clause in clauses]
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        true = {symbol: n for n, symbol in enumerate(symbols_of(self.clauses), 1)}
-        return true | {opposite(symbol): -n for symbol, n in true.items()}
-
-
-def _grow(query: str, symbols: list[str], count: int, dice: Dice) -> list[Clause] | None:
-    """So many clauses that prove the query: split one into two that resolve to it, and repeat."""
-    leaves = [([query], [symbol for symbol in symbols if symbol != symbol_of(query)])]
-    while len(leaves) < count:
-        if not (splittable := [leaf for leaf in leaves if leaf[1]]):
-            return None
-        clause, unused = leaf = min(dice.sample(splittable, 3), key=lambda leaf: len(leaf[0]))
-        pivot = dice.pick(unused)
-        one, other = [pivot], [opposite(pivot)]
-        for literal in clause:
-            for parent in dice.pick([[one], [other], [one], [other], [one, other]]):
-                parent.append(literal)
-        leaves.remove(leaf)
-        leaves += [(parent, [s for s in unused if s != pivot]) for parent in (one, other)]
-    clauses = [frozenset(clause) for clause, _ in leaves]
-    return clauses if max(map(len, clauses)) <= 3 else None
-
-
-def _misresolved(one: Clause, other: Clause) -> Iterator[tuple[str, Clause]]:
-    """What each slip makes of two clauses."""
-    both, pivots = one | other, clashes(one, other)
-    if len(pivots) > 1:
-        yield "two at once", both - {*pivots, *map(opposite, pivots)}
-    if len(pivots) == 1:
-        [right] = resolvents(one, other)
-        for literal in in_order(right):
-            yield "lost literal", right - {literal}
-        for literal in (pivots[0], opposite(pivots[0])):
-            yield "kept pivot", right | {literal}
-    for literal in in_order(one & other) if not pivots else []:
-        yield "same sign", both - {literal}

@@ -90,7 +90,7 @@ class SafeSquares(Problem[Verdicts]):
         rows = [(*at, is_beside(at, pits), is_beside(at, [lair])) for at in visited]
         if not any(is_beside(at, pits) for at in visited):
             return None
-        survey, asked, spread = cls(level, size, rows, edge), [], Counter[str]()
+        survey, asked, spread = cls(level, size, rows, edge), list[Square](), Counter[str]()
         for square in dice.shuffled(edge):
             verdict = survey.verdicts[square]
             has_both = survey.kb.entails(pit(square) & wumpus(square))
@@ -181,17 +181,13 @@ class SafeSquares(Problem[Verdicts]):
         if given == self.verdicts:
             return RIGHT
         wrong = [at for at in self.asked if at in given and given[at] != self.verdicts[at]]
-        faults = [self._fault(square, given[square]) for square in wrong]
-        words = [fault.message for fault in faults]
+        faults = [
+            self._fault(at, given[at])._replace(slip=self._slip(at, given[at])) for at in wrong
+        ]
         if missing := [named(square) for square in self.asked if square not in given]:
-            words.append(f"There is no answer for {listed(missing)}.")
+            faults.append(Mark(0, f"There is no answer for {listed(missing)}."))
         earned = len(given) - len(wrong) - len(wrong) / 3
-        return Mark(
-            max(0.0, earned / len(self.asked)),
-            " ".join(words),
-            slip=self._slip(wrong[0], given[wrong[0]]) if wrong else None,
-            picture=next((fault.picture for fault in faults if fault.picture), None),
-        )
+        return self.together(max(0.0, earned / len(self.asked)), faults)
 
     def advise(self, given: Verdicts) -> str:
         square = next(at for at in self.asked if given.get(at) != self.verdicts[at])

@@ -5,5 +5,9 @@ reading.py       an answer's lines, and the squares, literals and sentences in t
 writing.py       sentences, lists and tables, for a question or its feedback
 closed_forms.py  the forms of question that an LMS can mark by itself
 literals.py      literals and clauses as text
+sentences.py     sentences at random, and their truth in a model
+rewriting.py     the rules that lead to conjunctive normal form
+search.py        DPLL, one move at a time
+refutations.py   resolution on clauses of text
 caves.py         a cave that is partly explored
 """
