@@ -18,7 +18,7 @@ site: .venv/site-ready
 test: .venv/dev-ready
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "not (slow or browser or platform)"
 
-test-browser: .venv/dev-ready
+test-browser: .venv/dev-ready node_modules/ready
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile -m "browser and not (slow or platform)"
 
 test-slow: .venv/dev-ready

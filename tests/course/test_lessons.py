@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from kb_agent.files.bundled import read_support
+from kb_agent.problems import KINDS
 from tests.course.lessons import LESSONS, cells_of, grade, lost, run_examples
 from tools.masters import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, ROOT, SOLUTION, SOURCE
 from tools.publish import handed_out
@@ -122,6 +123,17 @@ def test_a_lesson_ends_with_a_challenge_that_carries_no_points(master):
     [place] = [n for n, c in enumerate(cells) if c.source.startswith("## Challenge (optional)")]
     assert not any(cell.grading.get("grade") for cell in cells[place:])
     assert cells[-1].id == "hand-in", "run: python -m tools.publish"
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_is_practiced_in_its_lesson_but_not_while_grading(kind):
+    def tags_in(*paths):
+        cells = [c for p in paths for c in json.loads(p.read_text(encoding="utf-8"))["cells"]]
+        code = [cell for cell in cells if cell["cell_type"] == "code"]
+        return [c["metadata"].get("tags") for c in code if f'Practice("{kind}")' in c["source"]]
+
+    assert tags_in(*(SOURCE / KINDS[kind].lesson).glob("*.ipynb")) == [["skip-execution"]]
+    assert tags_in(NOTEBOOKS / "practice.ipynb")
 
 
 @each_assignment
