@@ -12,7 +12,7 @@ import tempfile
 import time
 import warnings
 
-from benchmarks.limits import grading, inputs, wire  # noqa: F401 (they register their trials)
+from benchmarks.limits import grading, inputs, problems, wire  # noqa: F401 (they register trials)
 from benchmarks.limits.trials import TRIALS, Stopped
 from kb_agent.files import InputError
 from tests.stated_limits import limits
