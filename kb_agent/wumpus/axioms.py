@@ -55,6 +55,11 @@ def stench_axiom(smelly: Symbol, *wumpuses_on_or_beside: Symbol) -> Sentence:
     return iff(smelly, any_of(wumpuses_on_or_beside))
 
 
+def safe(a_pit: Sentence, a_live_wumpus: Sentence) -> Sentence:
+    """A square is safe when it has neither."""
+    return ~a_pit & ~a_live_wumpus
+
+
 def arrow_axiom(alive_now: Symbol, alive_before: Symbol, *alive_in_front: Symbol) -> Sentence:
     """A Wumpus in an arrow's path survives just when another stood in front of it."""
     return iff(alive_now, alive_before & any_of(alive_in_front))

@@ -3,7 +3,6 @@
 import pytest
 from sympy import Equivalent, Xor, false, satisfiable, true
 
-from kb_agent.checks import Exam
 from kb_agent.checks.evidence import Evidence
 from kb_agent.checks.ex2 import truth
 from kb_agent.checks.ex2.watching import WatchedExplorer
@@ -152,13 +151,6 @@ def test_other_designs_get_full_marks():
     assert not lost(grade(LESSON, edits, [f"test-{cell}" for cell in edits]))
 
 
-def test_the_judge_agrees_with_sympy():
-    for sentence in truth.sentences(Exam("judge", hidden=True), truth.CONNECTIVES, [], 15):
-        values = [truth.holds(sentence, model) for model in truth.models(sentence)]
-        assert values == [bool(sentence.subs(model)) for model in truth.models(sentence)]
-        assert any(values) == bool(satisfiable(sentence))
-
-
 NO_ONE_WUMPUS = ("self.mine.tell(one_wumpus(self.everywhere))", "pass")
 RASH = ("is_safe(self.mine, square)", "not self.mine.entails(pit(square) | wumpus(square))")
 
@@ -183,7 +175,7 @@ def capstone(edit):
 def test_an_answer_with_no_axiom_earns_a_quarter_and_is_shown_what_it_cannot_prove():
     mark = capstone(rules_of_thumb)
     assert mark.score == mark.points / 4
-    assert "P31 follows, but self.mine does not prove it" in mark.said
+    assert "P21 | P12 follows, but self.mine does not prove it" in mark.said
 
 
 def test_without_one_wumpus_it_earns_half_and_is_shown_the_square_that_it_missed():

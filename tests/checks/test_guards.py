@@ -45,19 +45,19 @@ CALLS = {
         "(X & Y).to_nnf()",
         "pysat.formula.CNF()",
         "logic.KnowledgeBase()",
-        "ex2.truth.holds(X, {X: True})",
+        "ex2.answers.holds(X, {X: True})",
     ],
-    "ex2/logic logic-assign": ["ex2.solving._assign([], 1)", "ex2.solving._model([])"],
+    "ex2/logic logic-assign": ["ex2.answers.assign([], 1)", "ex2.answers.model_of([])"],
     "ex2/logic logic-is-safe": [
         "KNOWN.is_safe((1, 2))",
         "KNOWN.has_pit((1, 2))",
         "cave.axioms.alive_after(1, (1, 1))",
-        "ex2.cave.right_safe(kb, square)",
+        "ex2.answers.is_safe(kb, square)",
     ],
     "ex2/logic logic-one-wumpus": [
         "logic.at_most(1, [])",
         "sympy.logic.boolalg.Exclusive(X, Y)",
-        "ex2.inference._right_one(squares)",
+        "ex2.answers.one_wumpus(squares)",
     ],
     "ex3/planning best-first": [
         "planning.sma_star(0, bool, lambda _: [])",

@@ -4,24 +4,23 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
-from sympy import And, Or
 from sympy.logic.boolalg import Exclusive
 
 from kb_agent.checks.evidence import Evidence
-from kb_agent.checks.ex2 import cave as axioms
-from kb_agent.checks.ex2 import truth
-from kb_agent.checks.ex2.cave import SIZE, Visits, breeze, pit, stench, wumpus
+from kb_agent.checks.ex2 import answers, truth
+from kb_agent.checks.ex2.cave import READY_MADE
+from kb_agent.checks.ex2.symbols import SIZE, pit, wumpus
 from kb_agent.checks.ex2.watching import WatchedExplorer, explorer_with
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.replays import MOST_TURNS, ending, to_watch
 from kb_agent.checks.wording import NO_RETURN, show
-from kb_agent.logic import KnowledgeBase
-from kb_agent.wumpus import Cave, Outcome, Percept, Square, play
+from kb_agent.logic import KnowledgeBase, all_of
+from kb_agent.wumpus import Action, Cave, CaveKnowledge, Outcome, Percept, Square, play
 from kb_agent.wumpus.grid import squares
 
+Visits = list[tuple[Square, Percept]]
 _CALM, _BREEZE, _STENCH = Percept(), Percept(breeze=True), Percept(stench=True)
 _TEXTBOOK: Visits = [((1, 1), _CALM), ((2, 1), _BREEZE), ((1, 2), _STENCH)]
 _WALKS: list[Visits] = [
@@ -33,7 +32,7 @@ _WALKS: list[Visits] = [
     [(square, _CALM) for square in squares(SIZE) if sum(square) < 7],
 ]
 _PITS_SHARE, _WUMPUS_SHARE = 0.25, 0.5  # the rest is for what is safe with no inference
-_SECONDS = 3  # sympy takes a while over the sentence about 16 squares
+_SECONDS = 5  # sympy takes a while over the sentence about 16 squares
 
 
 @lru_cache(maxsize=64)
@@ -52,24 +51,24 @@ def tricky_cave(seed: int) -> Cave:
 @check
 def check_one_wumpus(exam: Exam, one_wumpus: Callable[[list[Square]], Any]) -> None:
     """one_wumpus(squares) is true just when exactly one of the squares has the Wumpus."""
-    lists = [squares(SIZE)[:count] for count in (2, 1, 3, 4)]
+    exam.seconds, exam.forbidden = _SECONDS, (*truth.READY_MADE, Exclusive)
+    lists = [squares(SIZE)[:count] for count in (2, 1, 3, 4, 16)]
     for places in lists + [rng.sample(squares(SIZE), 5) for rng in exam.draws(1, 2)]:
         doing = f"one_wumpus({places})"
-        forbidden = (*truth.READY_MADE, _right_one, Exclusive)
-        got = exam.call(doing, one_wumpus, places[:], forbid=forbidden)
+        got = exam.call(doing, one_wumpus, places[:])
         hint = "it must be false with no Wumpus, and false with two, three or more."
-        truth.insist_on_meaning(exam, doing, got, _right_one(places), hint)
+        truth.insist_on_meaning(exam, doing, got, answers.one_wumpus(places), hint)
 
 
 @check
 def check_locate(exam: Exam, proven: Callable[..., Any], possible: Callable[..., Any]) -> None:
     """They list the squares in which a danger must be, and those in which it may be."""
+    exam.forbidden = READY_MADE
     for visits in _WALKS[3:6] + [
         _walk(tricky_cave(rng.randrange(999))) for rng in exam.draws(0, 2)
     ]:
-        known, kb = _evidence(visits), KnowledgeBase(_right_one(squares(SIZE)))
-        for square, percept in visits:
-            _tell(kb, square, percept)
+        known = _evidence(visits)
+        kb = KnowledgeBase(*answers.about_pits(known), *answers.about_the_wumpus(known))
         for thing, has in ((pit, known.has_pit), (wumpus, known.has_wumpus)):
             for name, theirs, verdicts, hint in (
                 ("proven", proven, {True}, "it must be there in every model."),
@@ -77,7 +76,7 @@ def check_locate(exam: Exam, proven: Callable[..., Any], possible: Callable[...,
             ):
                 places = [*known.frontier, (1, 1)]
                 doing = f"{_after(visits)}: {name}(kb, {thing.__name__}, {places})"
-                got = exam.call(doing, theirs, kb, thing, places[:], forbid=(Evidence,))
+                got = exam.call(doing, theirs, kb, thing, places[:])
                 right = [square for square in places if has(square) in verdicts]
                 if not isinstance(got, list | set | tuple) or {*map(repr, got)} != {
                     *map(repr, right)
@@ -89,6 +88,8 @@ def check_locate(exam: Exam, proven: Callable[..., Any], possible: Callable[...,
 @check
 def check_inference(exam: Exam, kind: Any) -> None:
     """A student's knowledge proves nothing false, finds the pits and the Wumpus, and wins."""
+    exam.seconds, exam.forbidden = _SECONDS, READY_MADE
+    exam.allowed = (CaveKnowledge.__init__, CaveKnowledge.visit)  # the given code calls these
     seeds = [0, 1, 2, *(rng.randrange(10**6) for rng in exam.draws(0, 2))]
     caves = {'Cave.load("aima")': Cave.load("aima")}
     caves |= {f"ex2.tricky_cave({seed})": tricky_cave(seed) for seed in seeds}
@@ -105,16 +106,26 @@ def check_inference(exam: Exam, kind: Any) -> None:
             hint = "that needs both the stench axiom and that there is exactly one Wumpus."
             exam.deduct(_WUMPUS_SHARE, "\n".join([*missed, f"Hint: {hint}"]))
 
-    exam.with_stand_ins(kind, test, one_wumpus=_right_one, **axioms.STAND_INS)
+    lent = answers.one_wumpus, answers.breeze_axiom, answers.stench_axiom, answers.is_safe
+    exam.with_stand_ins(kind, test, **{function.__name__: function for function in lent})
+
+
+class _Examined(NamedTuple):
+    """An explorer, each of whose turns is one call of the student's code."""
+
+    exam: Exam
+    cave: str
+    explorer: Any
+
+    def act(self, percept: Percept) -> Action:
+        action: Action = self.exam.call(f"playing {self.cave}", self.explorer.act, percept)
+        return action
 
 
 def _game(exam: Exam, kind: Any, name: str, cave: Cave) -> str | None:
     """Fail if the explorer dies. If it only misses the gold, say why."""
-    run = exam.call(
-        f"playing {name}",
-        lambda: play(cave, explorer_with(kind, cave), record=False, max_turns=MOST_TURNS),
-        seconds=_SECONDS,
-    )
+    explorer = exam.call("making a MyKnowledge", explorer_with, kind, cave)
+    run = play(cave, _Examined(exam, name, explorer), record=False, max_turns=MOST_TURNS)
     if run.outcome is Outcome.GOLD:
         return None
     watched = WatchedExplorer(kind, cave)
@@ -132,13 +143,13 @@ def _game(exam: Exam, kind: Any, name: str, cave: Cave) -> str | None:
 
 def _gaps(exam: Exam, kind: Any, visits: Visits) -> Iterator[tuple[Any, str]]:
     """What could be inferred and is not, about a `pit` or the `wumpus`. Graver faults fail."""
-    theirs = exam.call("making a MyKnowledge", kind, SIZE, 1, seconds=_SECONDS)
+    theirs = exam.call("making a MyKnowledge", kind, SIZE, 1)
     known, after = _evidence(visits), _after(visits)
     for square, percept in visits:
         exam.call(f"{after}: visit({square}, ...)", theirs.visit, square, percept)
     for square in sorted(known.squares, key=lambda each: each not in known.frontier):
         doing = f"{after}: is_safe({square})"
-        got = exam.call(doing, theirs.is_safe, square, forbid=axioms.READY_MADE)
+        got = exam.call(doing, theirs.is_safe, square)
         if known.is_plainly_safe(square):
             hint = "tell both axioms, what was and was not perceived, and that the agent survived."
             exam.expect(doing, got, True, hint)
@@ -152,6 +163,29 @@ def _gaps(exam: Exam, kind: Any, visits: Visits) -> Iterator[tuple[Any, str]]:
             elif right is not None:
                 fact = thing(square) if right else ~thing(square)
                 yield thing, f"A{after[1:]}: {fact} follows, but self.mine does not prove it."
+    for thing, follow in ((pit, answers.about_pits), (wumpus, answers.about_the_wumpus)):
+        for fact in follow(known):
+            if not exam.call(f"{after}: self.mine.ask({fact})", _ask, theirs, fact):
+                yield thing, f"A{after[1:]}: {fact} follows, but self.mine does not prove it."
+    _insist_on_room(exam, theirs, known, after)
+
+
+def _insist_on_room(exam: Exam, theirs: Any, known: Evidence, after: str) -> None:
+    """Fail if the knowledge rules out a cave that fits, with few pits or with many."""
+    many = [square for square in known.squares if square not in known.pit_free]
+    for pits in ([square for square in many if square in known.frontier], many):
+        lair = max(sorted(known.lairs), key=pits.__contains__)
+        cave = all_of(
+            thing(square) if square in places else ~thing(square)
+            for thing, places in ((pit, pits), (wumpus, [lair]))
+            for square in known.squares
+        )
+        if exam.call(f"{after}: self.mine.ask(...)", _ask, theirs, cave) is False:
+            exam.fail(
+                f"{after}: self.mine rules out a cave that fits, with pits in {pits} and the "
+                f"Wumpus in {lair}",
+                "tell only what is true." + " The Wumpus may be in a pit." * (lair in pits),
+            )
 
 
 def _ask(knowledge: Any, symbol: Any) -> object:
@@ -172,16 +206,3 @@ def _evidence(visits: Visits) -> Evidence:
 def _after(visits: Visits) -> str:
     felt = (f"{at} with {' and '.join(percept.names()) or 'no percept'}" for at, percept in visits)
     return f"after visiting {', then '.join(felt)}"
-
-
-def _tell(kb: KnowledgeBase, square: Square, percept: Percept) -> None:
-    for axiom in (axioms.right_breeze, axioms.right_stench):
-        kb.tell(axiom(square, axioms.around(square)))
-    for sense, felt in ((breeze, percept.breeze), (stench, percept.stench)):
-        kb.tell(sense(square) if felt else ~sense(square))
-    kb.tell(~pit(square) & ~wumpus(square))
-
-
-def _right_one(places: list[Square]) -> Any:
-    lairs = [wumpus(place) for place in places]
-    return And(Or(*lairs), *(~a | ~b for a, b in combinations(lairs, 2)))

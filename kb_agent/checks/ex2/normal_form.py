@@ -18,6 +18,7 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
     """No Implies or Equivalent is left."""
     small = [A, A & ~B, A >> B, Equivalent(A, B), ~(A >> B), A >> (B >> C), (A >> B) >> C]
     cases = truth.sentences(exam, CONNECTIVES, [*small, Equivalent(A, B >> C)], 6)
+    cases.append(truth.nested(15, Implies, Not, Implies, Or, Equivalent))
     hint = "A >> B is ~A | B, and Equivalent(A, B) is that in both directions."
     _rewrites(exam, eliminate, cases, hint, _is_arrow, "has an arrow")
 
@@ -27,6 +28,7 @@ def check_move_not(exam: Exam, move_not: Rewrite) -> None:
     """Not is left only on symbols."""
     small = [A, ~A, A | ~B, ~(A & B), ~(A | B), ~(A & B & C), C | ~(A & B), ~(A & (B | C))]
     cases = truth.sentences(exam, (And, Or, Not), small, 6)
+    cases += [~truth.nested(16, And, Or), truth.nested(15, And, Or, Not)]
     hint = "as a ~ moves inside, & and | change places, and every part is negated."
     _rewrites(exam, move_not, cases, hint, _is_outer_not, "has a ~ that is not on a symbol")
 
@@ -34,9 +36,11 @@ def check_move_not(exam: Exam, move_not: Rewrite) -> None:
 @check
 def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     """No And is left inside an Or."""
+    exam.seconds = 5
     small = [A, ~A | B, A & (B | C), A | (B & C), A | B | (C & D), (A & B) | (C & D)]
     small += [D & (A | (B & C)), A | (B & (C | (~A & D))), A | (B & C & D)]
     cases = truth.sentences(exam, (And, Or), small, 4)
+    cases += [(A & B) | (C & D) | (~A & ~C) | ~B, truth.nested(12, And, Or)]
     hint = "A | (B & C) is (A | B) & (A | C)."
     _rewrites(exam, distribute, cases, hint, _has_and_in_or, "has an & inside an |")
 
@@ -49,9 +53,10 @@ def _rewrites(
     is_left_over: Callable[[Any], bool],
     flaw: str,
 ) -> None:
+    exam.forbidden = READY_MADE
     for sentence in cases:
         doing = f"{getattr(rewrite, '__name__', 'the function')}({sentence})"
-        got = exam.call(doing, rewrite, sentence, forbid=READY_MADE)
+        got = exam.call(doing, rewrite, sentence)
         truth.insist_on_meaning(exam, doing, got, sentence, hint)
         if any(_is_arrow(part) or is_left_over(part) for part in truth.parts(got)):
             again = "rewrite the parts too, by calling the function on them."

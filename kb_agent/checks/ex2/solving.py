@@ -1,17 +1,16 @@
 """Checks for DPLL. PySAT is the judge of what is satisfiable."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import deepcopy
+from itertools import combinations, pairwise
 from typing import Any
 
-from pysat.solvers import Minisat22
-
+from kb_agent.checks.ex2 import answers
+from kb_agent.checks.ex2.answers import Clauses
 from kb_agent.checks.ex2.truth import READY_MADE
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import show
-
-Clauses = list[list[int]]
 
 
 def random_clauses(symbols: int, seed: int | str = 0) -> Clauses:
@@ -26,17 +25,18 @@ def random_clauses(symbols: int, seed: int | str = 0) -> Clauses:
 @check
 def check_assign(exam: Exam, assign: Callable[[Clauses, int], Any]) -> None:
     """assign(clauses, literal) is what is left to satisfy, and leaves its argument as it was."""
+    exam.forbidden = READY_MADE
     small: list[Clauses] = [[], [[1]], [[2]], [[1, 2]], [[-1, 2]], [[-1]], [[1], [1, 2], [-1, 3]]]
     small += [[[1, 1]], [[-1, 2, -1]], [[1, -1]], [[-1, 2], [-1, 2]], [[1], [1]], [[]]]
     drawn = [random_clauses(4, rng.getrandbits(32))[:6] for rng in exam.draws(3, 10)]
     for clauses in [*small, *drawn, [[-300, 2], [300]]]:  # Python shares only its small numbers
         for literal in (300, -300) if [300] in clauses else (1, -1):
             doing, given = f"assign({clauses}, {literal})", deepcopy(clauses)
-            got = exam.call(doing, assign, given, literal, forbid=_READY_MADE)
+            got = exam.call(doing, assign, given, literal)
             if given != clauses:
                 why = "build new lists: DPLL needs the old ones when it backs up."
                 exam.fail(f"{doing} changed its argument to {show(given)}", why)
-            expected = _assign(clauses, literal)
+            expected = answers.assign(clauses, literal)
             hint = "drop each clause that has the literal; take its opposite out of the others."
             if _as_sets(got) != _as_sets(expected):
                 if any(clause.count(-literal) > 1 for clause in clauses):
@@ -49,6 +49,7 @@ def check_assign(exam: Exam, assign: Callable[[Clauses, int], Any]) -> None:
 @check
 def check_dpll(exam: Exam, dpll: Callable[[Clauses], Any]) -> None:
     """dpll(clauses) is a model or None, and it follows unit clauses before it guesses."""
+    exam.seconds, exam.forbidden = 5, READY_MADE
     small: list[Clauses] = [[], [[]], [[1]], [[-1]], [[1], [-1]], [[1, 2], [-1]], [[1], [-1, 2]]]
     small += [[[a, b], [-a, b], [-a, -b]] for a in (1, -1) for b in (2, -2)]
     small += [[[a, b], [-a, 3], [-a, -3]] for a, b in ((1, 2), (-1, 2))]
@@ -58,17 +59,17 @@ def check_dpll(exam: Exam, dpll: Callable[[Clauses], Any]) -> None:
     def test() -> None:
         for clauses in small + sorted(drawn, key=len):
             _solves(exam, dpll, clauses, f"dpll({show(clauses)})")
-        doing = "dpll on 122 clauses, whose unit clauses alone lead to a contradiction,"
-        _solves(exam, dpll, _haystack(), doing, "choose a unit clause's literal, if there is one.")
+        for clauses, words, hint in _large_cases():
+            _solves(exam, dpll, clauses, f"dpll on {words},", hint)
 
-    exam.with_stand_ins(dpll, test, assign=_assign)
+    exam.with_stand_ins(dpll, test, assign=answers.assign)
 
 
 def _solves(
     exam: Exam, dpll: Callable[[Clauses], Any], clauses: Clauses, doing: str, hint: str = ""
 ) -> None:
-    model = exam.call(doing, dpll, deepcopy(clauses), forbid=_READY_MADE, hint=hint)
-    right = _model(clauses)
+    model = exam.call(doing, dpll, deepcopy(clauses), hint=hint)
+    right = answers.model_of(clauses)
     if right is None:
         exam.expect(doing, model, None, "an empty clause cannot be satisfied.")
     elif model is None:
@@ -83,19 +84,34 @@ def _solves(
         exam.fail(f"{doing} gave {show(model)}, which does not satisfy {unmet[0]}", hint)
 
 
-def _haystack() -> Clauses:
-    """A plain contradiction, among free choices that a solver can spend 2**30 guesses on."""
-    choices = [[sign * n, sign * (n + 1)] for n in range(1, 122, 2) for sign in (1, -1)]
-    return [*choices[:60], [61], [-61], *choices[62:]]
+def _large_cases() -> Iterator[tuple[Clauses, str, str]]:
+    """Clauses, words for them and a hint. Each is easy for DPLL, whatever it chooses to guess."""
+    free = [[sign * n, sign * (n + 1)] for n in range(1, 122, 2) for sign in (1, -1)]
+    yield free[:80], "80 clauses that take 40 guesses", ""
+    words = "122 clauses, whose unit clauses alone lead to a contradiction"
+    hint = "choose a unit clause's literal, if there is one."
+    yield [*free[:60], [61], [-61], *free[62:]], words, hint
+    words = "200 clauses, in which any one guess settles all the rest through unit clauses"
+    hint = "look for a unit clause after every step, and not only at the start."
+    yield _ring(100, twisted=False), words, hint
+    yield _ring(100, twisted=True), words, hint
+    yield _pigeons(4), "clauses that put 5 pigeons in 4 holes", ""
 
 
-def _assign(clauses: Clauses, literal: int) -> Clauses:
-    return [[n for n in clause if n != -literal] for clause in clauses if literal not in clause]
+def _ring(size: int, twisted: bool) -> Clauses:
+    """Each literal of a ring equals the next. If it is `twisted`, one equals its own opposite."""
+    rng = random.Random("ring")
+    ring = [rng.choice((-1, 1)) * n for n in rng.sample(range(1, size + 1), size)]
+    ring.append(-ring[0] if twisted else ring[0])
+    clauses = [clause for a, b in pairwise(ring) for clause in ([a, -b], [-a, b])]
+    return rng.sample(clauses, len(clauses))
 
 
-def _model(clauses: Clauses) -> list[int] | None:
-    with Minisat22(bootstrap_with=filter(None, clauses)) as solver:
-        return list(solver.get_model()) if all(clauses) and solver.solve() else None
+def _pigeons(holes: int) -> Clauses:
+    """One pigeon too many, which only guesses within guesses can show."""
+    rows = [list(range(n * holes + 1, (n + 1) * holes + 1)) for n in range(holes + 1)]
+    pairs = (pair for hole in zip(*rows, strict=True) for pair in combinations(hole, 2))
+    return rows + [[-a, -b] for a, b in pairs]
 
 
 def _all_numbers(values: Any) -> bool:
@@ -106,6 +122,3 @@ def _as_sets(clauses: Any) -> set[frozenset[int]] | None:
     if isinstance(clauses, list) and all(isinstance(c, list) and _all_numbers(c) for c in clauses):
         return set(map(frozenset, clauses))
     return None
-
-
-_READY_MADE = (*READY_MADE, _assign, _model)

@@ -1,45 +1,30 @@
-"""Truth tables of sympy sentences: the judge of every answer in the lesson."""
+"""Sentences of sympy's: making them for a test, and judging them by their meaning."""
 
 import random
-import sys
 from collections.abc import Iterator
-from itertools import product
+from itertools import cycle, product
 from typing import Any
 
 import pysat
-from sympy import And, Equivalent, Implies, Not, Or, Symbol, preorder_traversal, symbols
+from sympy import And, Equivalent, Implies, Not, Or, preorder_traversal, symbols
 from sympy.assumptions import cnf
 from sympy.logic import algorithms, boolalg, inference
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from kb_agent import logic
+from kb_agent.checks.ex2 import answers
+from kb_agent.checks.ex2.answers import Model
 from kb_agent.checks.exam import Exam
 from kb_agent.checks.wording import NO_RETURN, show
 
-Model = dict[Any, bool]
 A, B, C, D = symbols("A B C D")
 CONNECTIVES = (And, Or, Not, Implies, Equivalent)
 READY_MADE = (
-    *(sys.modules[__name__], logic, pysat, inference, algorithms, cnf),
+    *(answers, logic, pysat, inference, algorithms, cnf),
     *(f for name, f in vars(boolalg).items() if name.startswith(("to_", "distribute_"))),
     *(boolalg.truth_table, boolalg.simplify_logic, boolalg.eliminate_implications),
     *(kind.to_nnf for kind in CONNECTIVES),
 )
-_MOST_SYMBOLS = 12
-
-
-def holds(sentence: Any, model: Model) -> bool:
-    """Whether a sentence is true in a model."""
-    if isinstance(sentence, Symbol):
-        return model[sentence]
-    if not isinstance(sentence, CONNECTIVES):
-        return bool(sentence.xreplace(model))
-    values = [holds(part, model) for part in sentence.args]
-    if isinstance(sentence, And | Or):
-        return all(values) if isinstance(sentence, And) else any(values)
-    if isinstance(sentence, Implies):
-        return values[0] <= values[1]
-    return not values[0] if isinstance(sentence, Not) else len(set(values)) == 1
 
 
 def models(*sentences: Any) -> Iterator[Model]:
@@ -61,21 +46,27 @@ def insist_on_meaning(exam: Exam, doing: str, got: Any, right: Any, hint: str) -
         exam.fail(
             f"{doing} gave {show(got)}, not a sentence", operators if got is not None else NO_RETURN
         )
-    if len(got.free_symbols | right.free_symbols) > _MOST_SYMBOLS:
-        exam.fail(f"{doing} gave {show(got)}, which has symbols that do not belong in it")
-    for model in models(got, right):
-        if (value := holds(got, model)) != holds(right, model):
-            exam.fail(
-                f"{doing} gave {show(got)}\nThat is {str(value).lower()} in the model "
-                f"{in_words(model)}, where it should be {str(not value).lower()}.",
-                hint,
-            )
+    if (model := answers.countermodel(logic.iff(got, right))) is not None:
+        value = answers.holds(got, dict.fromkeys(got.free_symbols, False) | model)
+        exam.fail(
+            f"{doing} gave {show(got)}\nThat is {str(value).lower()} in the model "
+            f"{in_words(model)}, where it should be {str(not value).lower()}.",
+            hint,
+        )
 
 
 def sentences(exam: Exam, kinds: tuple[Any, ...], small: list[Any], count: int) -> list[Any]:
     """The `small` sentences and some random ones, made with `kinds`, the shortest first."""
     drawn = (_random_sentence(rng, kinds, 3) for rng in exam.draws(count, count))
     return small + sorted(filter(_is_plain, drawn), key=lambda each: len(list(parts(each))))
+
+
+def nested(depth: int, *kinds: Any) -> Any:
+    """A sentence of that depth, with the `kinds` in turn and a new symbol at each level."""
+    sentence, *others = symbols(f"X:{depth + 1}")
+    for kind, symbol in zip(cycle(kinds), others):
+        sentence = kind(sentence) if kind is Not else kind(symbol, sentence)
+    return sentence
 
 
 def parts(sentence: Any) -> Iterator[Any]:

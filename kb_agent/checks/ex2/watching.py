@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from kb_agent.checks.evidence import Evidence
-from kb_agent.checks.ex2.cave import pit, wumpus
+from kb_agent.checks.ex2.symbols import pit, wumpus
 from kb_agent.checks.replays import Watched, answers_of
 from kb_agent.logic import KnowledgeBase
 from kb_agent.wumpus import Action, Cave, Explorer, Percept, Square

@@ -16,7 +16,7 @@ from collections.abc import Callable, Collection, Container, Iterator
 from itertools import product
 
 from kb_agent.logic import Sentence, Symbol, any_of, iff
-from kb_agent.wumpus.axioms import breeze, pit, stench, wumpus
+from kb_agent.wumpus.axioms import breeze, pit, safe, stench, wumpus
 from kb_agent.wumpus.grid import COMPASS, LEFT_OF, RIGHT_OF, Facing, Pose, Square, ahead, beside
 from kb_agent.wumpus.rules import FORWARD, GRAB, SHOOT, TURN_LEFT, TURN_RIGHT, Action
 
@@ -56,7 +56,7 @@ def in_pose(pose: Pose, t: int) -> Sentence:
 
 def ok(square: Square, t: int) -> Sentence:
     """The square has no pit, and no live Wumpus at time t."""
-    return ~pit(square) & ~(wumpus(square) & wumpus_alive(t))
+    return safe(pit(square), wumpus(square) & wumpus_alive(t))
 
 
 # Successor-state axioms. The book writes them for all squares. Here `possible` has the squares
