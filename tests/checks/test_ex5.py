@@ -5,7 +5,7 @@ from itertools import combinations, product
 import pytest
 
 from kb_agent.checks import ex5
-from kb_agent.checks.ex5 import resolution, sweeping
+from kb_agent.checks.ex5 import sweeping
 from kb_agent.checks.ex5.clauses import clause, is_satisfiable, opposite, random_clauses, symbols_in
 from kb_agent.logic import KnowledgeBase
 from tests.course.lessons import answers, blank, grade, lost
@@ -39,7 +39,7 @@ MISTAKES = [
         "no fact or rule gives C1 from A1",
     ),
     ("proof-backward", ("return symbol, []", "return True"), "not every part is a pair"),
-    ("proof-backward", FORWARDS, "the rule for Z, which cannot help"),
+    ("proof-backward", FORWARDS, "start from the goal"),
     ("proof-resolvents", (REST, "(a | b) - {literal, opposite(literal)}"), "does not follow"),
     ("proof-resolvents", ("if not any", "if True or any"), "a literal and its opposite"),
     ("proof-resolvents", ("if not any", "if rest and not any"), 'expected {clause("")}'),
@@ -64,11 +64,11 @@ MISTAKES = [
     ("puzzles-deduce", ("return safe, mines", "return safe, set()"), "from a single clue"),
 ]
 for cell, call in {
-    "proof-forward": "ex5.chaining._forward(facts, rules)",
+    "proof-forward": "ex5.answers.forward_chain(facts, rules)",
     "proof-backward": "__import__('sympy').Symbol('A') >> True",
-    "proof-resolvents": "ex5.resolution._resolvents(a, b)",
+    "proof-resolvents": "ex5.answers.resolvents(a, b)",
     "proof-refute": "__import__('kb_agent.logic').logic.KnowledgeBase()",
-    "proof-best-flip": "ex5.local_search._satisfied([], set())",
+    "proof-best-flip": "ex5.answers.true_after('A', [], set())",
     "proof-walksat": "ex5.is_satisfiable(clauses)",
     "puzzles-deduce": "ex5.sweeping._position(board)",
 }.items():
@@ -164,7 +164,7 @@ def test_the_judges_of_clauses_agree_with_a_truth_table(seed):
     models = map(set, product(*((each, opposite(each)) for each in symbols_in(clauses))))
     satisfiable = any(all(each & model for each in clauses) for model in models)
     assert is_satisfiable(clauses) == satisfiable
-    assert (clause("") in resolution._closure(clauses, lambda a, b: True)) != satisfiable
+    assert ex5.answers.is_derived(clause(""), clauses) != satisfiable
 
 
 def test_the_judge_of_minesweeper_agrees_with_trying_every_layout():

@@ -13,7 +13,7 @@ from kb_agent.wumpus.grid import squares
 
 _ASKING = ("is_", "has_", "rules_", "live_")
 READY_MADE = (
-    *(answers, Evidence, axioms, wumpus_count),
+    *(answers, Evidence, axioms, wumpus_count, "kb_agent.problems."),
     *(method for name, method in vars(CaveKnowledge).items() if name.startswith(_ASKING)),
 )
 

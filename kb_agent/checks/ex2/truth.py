@@ -20,7 +20,7 @@ from kb_agent.checks.wording import NO_RETURN, show
 A, B, C, D = symbols("A B C D")
 CONNECTIVES = (And, Or, Not, Implies, Equivalent)
 READY_MADE = (
-    *(answers, logic, pysat, inference, algorithms, cnf),
+    *(answers, logic, "kb_agent.problems.", pysat, inference, algorithms, cnf),
     *(f for name, f in vars(boolalg).items() if name.startswith(("to_", "distribute_"))),
     *(boolalg.truth_table, boolalg.simplify_logic, boolalg.eliminate_implications),
     *(kind.to_nnf for kind in CONNECTIVES),

@@ -1,28 +1,30 @@
 """Checks for modus ponens, and for chaining forward and backward over definite clauses."""
 
-import sys
-from collections.abc import Callable, Iterator
-from copy import deepcopy
+from collections.abc import Callable
 from random import Random
 from typing import Any, NamedTuple
 
-from kb_agent.checks.ex5.clauses import LIBRARIES, typed
+from kb_agent.checks.ex5 import answers
+from kb_agent.checks.ex5.answers import READY_MADE, Rule
+from kb_agent.checks.ex5.clauses import typed
 from kb_agent.checks.ex5.pictures import is_tree
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import NO_RETURN, show
 
-Rule = tuple[list[str], str]
-_READY_MADE = (*LIBRARIES, sys.modules[__name__])
-
 
 class Case(NamedTuple):
-    """A knowledge base."""
+    """A knowledge base, with `words` for it if it is too long to show."""
 
     facts: set[str]
     rules: list[Rule]
+    words: str = ""
 
     def __str__(self) -> str:
-        return f"{typed(self.facts)}, {self.rules}"
+        return self.words or f"{typed(self.facts)}, {self.rules}"
+
+    def copy(self) -> "Case":
+        """One that the student's code may be given."""
+        return Case({*self.facts}, [(given[:], then) for given, then in self.rules], self.words)
 
 
 def _case(facts: str, rules: str) -> Case:
@@ -61,13 +63,14 @@ CASES = (
 @check
 def check_modus_ponens(exam: Exam, modus_ponens: Callable[..., Any]) -> None:
     """It gives the new conclusions of one round."""
+    exam.forbidden = READY_MADE
     for case in _cases(exam):
-        right = _modus_ponens(*case)
+        right = answers.modus_ponens(case.facts, case.rules)
         got = _set_from(exam, "modus_ponens", modus_ponens, case)
         hint = ""
         if got & case.facts:
             hint = "leave out what is a fact already."
-        elif got - right and got <= _forward(*case):
+        elif got - right and got <= answers.forward_chain(case.facts, case.rules):
             hint = "one round uses only the facts that it was given."
         elif got - right:
             hint = f"no rule for {min(got - right)} has all its premises among the facts."
@@ -77,54 +80,48 @@ def check_modus_ponens(exam: Exam, modus_ponens: Callable[..., Any]) -> None:
 @check
 def check_forward(exam: Exam, forward_chain: Callable[..., Any]) -> None:
     """It gives every symbol that is entailed."""
+    exam.seconds, exam.forbidden = 3, READY_MADE
 
     def test() -> None:
-        for case in (*_cases(exam), _long_chain()):
-            got, right = _set_from(exam, "forward_chain", forward_chain, case), _forward(*case)
+        for case in (*_cases(exam), _chain(300)):
+            got = _set_from(exam, "forward_chain", forward_chain, case)
+            right = answers.forward_chain(case.facts, case.rules)
             hint = ""
             if not got >= case.facts:
                 hint = "the facts that were given are entailed too."
-            elif more := _modus_ponens(got, case.rules):
+            elif more := answers.modus_ponens(got, case.rules):
                 hint = f"it stopped while a rule for {min(more)} could still fire."
             _expect(exam, f"forward_chain({case})", got, right, hint)
 
-    exam.with_stand_ins(forward_chain, test, modus_ponens=_modus_ponens)
+    exam.with_stand_ins(forward_chain, test, modus_ponens=answers.modus_ponens)
 
 
 @check
 def check_backward(exam: Exam, backward_chain: Callable[..., Any]) -> None:
-    """It gives a proof just when there is one, and looks only at rules that bear on the goal."""
+    """It gives a proof just when there is one, and is not held up by rules that cannot help."""
+    exam.seconds, exam.forbidden = 3, READY_MADE
     for case in _cases(exam):
         named = {name for given, then in case.rules for name in (*given, then)}
+        circular = any(then in _leads_to(case.rules, premises) for premises, then in case.rules)
+        hint = "these rules go in a circle. Which goals are you in the middle of?" * circular
         for goal in sorted(named | case.facts) or ["A1"]:
-            doing, given = f"backward_chain({goal!r}, {case})", deepcopy(case)
-            circular = any(then in _leads_to(case.rules, premises) for premises, then in case.rules)
-            hint = "these rules go in a circle. Which goals are you in the middle of?" * circular
-            asked = "".join(goal)
-            got = exam.call(doing, backward_chain, asked, *given, forbid=_READY_MADE, hint=hint)
-            _unchanged(exam, doing, given, case)
-            if goal not in _forward(*case):
-                exam.expect(doing, got, None)
-            elif got is None:
-                exam.fail(f"{doing} gave None, but {goal} follows")
-            elif flaw := _flaw(got, goal, case):
-                exam.fail(f"{doing} gave {show(got)}, in which {flaw}")
-    aside = _Watched(["A"])
-    doing = "backward_chain('B', {'A'}, [(['A'], 'Z'), (['A'], 'B')])"
-    exam.call(doing, backward_chain, "B", {"A"}, [(aside, "Z"), (["A"], "B")])
-    if aside.read:
-        hint = "start from the goal, and look only at the rules that conclude it."
-        exam.fail(f"{doing} went through the premises of the rule for Z, which cannot help", hint)
+            _proves(exam, backward_chain, goal, case, hint)
+    _proves(exam, backward_chain, "S120", _chain(120), "")
+    hint = "start from the goal, and look only at the rules that conclude it."
+    _proves(exam, backward_chain, "S2", _chain(30_000), hint)
 
 
-class _Watched(list[str]):
-    """Premises that note being read."""
-
-    read = False
-
-    def __iter__(self) -> Iterator[str]:
-        self.read = True
-        return super().__iter__()
+def _proves(exam: Exam, chain: Callable[..., Any], goal: str, case: Case, hint: str) -> None:
+    doing, given = f"backward_chain({goal!r}, {case})", case.copy()
+    got = exam.call(doing, chain, "".join(goal), given.facts, given.rules, hint=hint)
+    _unchanged(exam, doing, given, case)
+    if got is None:
+        if goal in answers.forward_chain(case.facts, case.rules):
+            exam.fail(f"{doing} gave None, but {goal} follows")
+    elif flaw := _flaw(got, goal, case):
+        if goal not in answers.forward_chain(case.facts, case.rules):
+            exam.expect(doing, got, None)
+        exam.fail(f"{doing} gave {show(got)}, in which {flaw}")
 
 
 def _flaw(proof: Any, goal: str, case: Case) -> str | None:
@@ -146,8 +143,8 @@ def _flaw(proof: Any, goal: str, case: Case) -> str | None:
 
 
 def _set_from(exam: Exam, name: str, function: Callable[..., Any], case: Case) -> set[str]:
-    doing, given = f"{name}({case})", deepcopy(case)
-    got = exam.call(doing, function, *given, forbid=_READY_MADE)
+    doing, given = f"{name}({case})", case.copy()
+    got = exam.call(doing, function, given.facts, given.rules)
     _unchanged(exam, doing, given, case)
     if not isinstance(got, set | frozenset) or not all(isinstance(each, str) for each in got):
         exam.fail(f"{doing} gave {show(got)}, not a set of symbols", NO_RETURN * (got is None))
@@ -160,6 +157,8 @@ def _unchanged(exam: Exam, doing: str, given: Case, case: Case) -> None:
 
 
 def _expect(exam: Exam, doing: str, got: set[str], right: set[str], hint: str) -> None:
+    if got != right and len(got | right) > 16:
+        exam.fail(f"{doing} gave {len(got)} symbols, expected {len(right)}", hint)
     if got != right:
         exam.fail(f"{doing} gave {typed(got)}, expected {typed(right)}", hint)
 
@@ -177,20 +176,14 @@ def _random_case(rng: Random) -> Case:
     return _case("".join(rng.sample(letters, rng.randint(1, 3))), " ".join(rules))
 
 
-def _long_chain() -> Case:
-    return Case({"S0"}, [([f"S{n}"], f"S{n + 1}") for n in reversed(range(14))])
+def _chain(length: int) -> Case:
+    """S0 is a fact, and each S follows from the one before it. The rules come in no order."""
+    rules = [([f"S{n}"], f"S{n + 1}") for n in range(length)]
+    words = f"{{'S0'}}, {length:,} rules in no order, from S0 to S1 and so on to S{length}"
+    return Case({"S0"}, Random(length).sample(rules, length), words)
 
 
 def _leads_to(rules: list[Rule], goals: list[str]) -> set[str]:
     """Every symbol that proving the goals may call for."""
-    return _forward({*goals}, [([then], each) for given, then in rules for each in given])
-
-
-def _modus_ponens(facts: set[str], rules: list[Rule]) -> set[str]:
-    return {then for given, then in rules if {*given} <= facts} - facts
-
-
-def _forward(facts: set[str], rules: list[Rule]) -> set[str]:
-    while new := _modus_ponens(facts, rules):
-        facts = facts | new
-    return facts
+    backward = [([then], each) for given, then in rules for each in given]
+    return answers.forward_chain({*goals}, backward)

@@ -3,14 +3,11 @@
 import random
 from collections.abc import Collection, Iterable
 
-import pysat
 from pysat.solvers import Minisat22
 
-from kb_agent import logic
 from kb_agent.checks.wording import show
 
 Clause = frozenset[str]
-LIBRARIES = (logic, pysat, "sympy.")
 
 
 def clause(text: str) -> Clause:
@@ -26,6 +23,28 @@ def clauses_of(text: str) -> list[Clause]:
 def opposite(literal: str) -> str:
     """A for ~A, and ~A for A."""
     return literal[1:] if literal.startswith("~") else f"~{literal}"
+
+
+class Numbering:
+    """Literals as the library has them: a number for each symbol, and minus that for "not"."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._literals: dict[int, str] = {}
+
+    def of(self, literals: Iterable[str]) -> list[int]:
+        """The numbers of some literals, each once."""
+        return [self._numbers.get(each) or self._new(each) for each in dict.fromkeys(literals)]
+
+    def back(self, numbers: Iterable[int]) -> Clause:
+        """The literals of some numbers."""
+        return frozenset(map(self._literals.__getitem__, numbers))
+
+    def _new(self, literal: str) -> int:
+        number = len(self._numbers) // 2 + 1
+        self._numbers |= {literal: number, opposite(literal): -number}
+        self._literals |= {number: literal, -number: opposite(literal)}
+        return number
 
 
 def symbols_in(clauses: Iterable[Clause]) -> list[str]:
@@ -56,11 +75,7 @@ def random_clauses(symbols: int, ratio: float, seed: int | str = 0) -> list[Clau
 
 def is_satisfiable(clauses: Collection[Clause]) -> bool:
     """Whether the clauses have a model, according to MiniSat."""
-    number = {symbol: n for n, symbol in enumerate(symbols_in(clauses), 1)}
-    number |= {f"~{symbol}": -n for symbol, n in number.items()}
-    with Minisat22(
-        bootstrap_with=[[number[x] for x in each] for each in clauses if each]
-    ) as solver:
+    with Minisat22(bootstrap_with=map(Numbering().of, filter(None, clauses))) as solver:
         return all(clauses) and bool(solver.solve())
 
 

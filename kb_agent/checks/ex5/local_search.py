@@ -4,14 +4,14 @@ Each test of its randomness fails a right answer less than once in a hundred mil
 """
 
 import random
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from kb_agent.checks.ex5.answers import READY_MADE, Model, flipped, true_after
 from kb_agent.checks.ex5.clauses import (
-    LIBRARIES,
     Clause,
     clause,
     clauses_of,
@@ -22,11 +22,11 @@ from kb_agent.checks.ex5.clauses import (
     typed,
 )
 from kb_agent.checks.exam import Exam, check
+from kb_agent.checks.guards import traced
 from kb_agent.checks.wording import NO_RETURN, show
 
-Model = set[str]
-_HOPELESS = clauses_of("A, ~A, B, ~B")
-_SECONDS = 3
+# Two are false in every model. None is a unit clause, which would leave nothing to choose.
+_HOPELESS = clauses_of("A B, A ~B, ~A B, ~A ~B, C D, C ~D, ~C D, ~C ~D")
 
 
 @check
@@ -39,17 +39,17 @@ def check_best_flip(exam: Exam, best_flip: Callable[..., Any]) -> None:
         clauses = random_clauses(5, 2.4, rng.getrandbits(32))
         model = {rng.choice((x, f"~{x}")) for x in symbols_in(clauses)}
         cases.append((clauses, model - clauses[0] | set(map(opposite, clauses[0]))))
-    forbidden = (*LIBRARIES, sys.modules[__name__])
+    exam.forbidden = READY_MADE
     for clauses, model in cases:
         doing, given = f"best_flip({typed(clauses[0])}, {typed(clauses)}, {typed(model)})", {*model}
-        got = exam.call(doing, best_flip, clauses[0], clauses[:], given, forbid=forbidden)
+        got = exam.call(doing, best_flip, clauses[0], clauses[:], given)
         if given != model:
             exam.fail(f"{doing} changed the model to {typed(given)}", "try each flip on a copy.")
         if not isinstance(got, str) or got not in clauses[0]:
             message = f"{doing} gave {show(got)}, not one of that clause's literals"
             exam.fail(message, NO_RETURN * (got is None))
-        best = _best_flip(clauses[0], clauses, model)
-        theirs, most = (_satisfied(clauses, _flipped(model, each)) for each in (got, best))
+        best = _best(clauses[0], clauses, model)
+        theirs, most = (true_after(each, clauses, model) for each in (got, best))
         if theirs < most:
             exam.fail(f"{doing} gave {got!r}, which satisfies {theirs}; {best!r} satisfies {most}")
 
@@ -57,6 +57,7 @@ def check_best_flip(exam: Exam, best_flip: Callable[..., Any]) -> None:
 @check
 def check_walksat(exam: Exam, walksat: Callable[..., Any]) -> None:
     """It finds models, gives up after max_flips, and takes each kind of step as often as told."""
+    exam.seconds, exam.forbidden = 3, READY_MADE
     small = [[], *map(clauses_of, ("A", "~A", "A, ~A", "A B, ~A", "A ~A", "A, A, ~A B, ~B C"))]
     drawn = [random_clauses(8, 3, rng.getrandbits(32)) for rng in exam.draws(4, 8)]
     with _seeded():
@@ -78,22 +79,30 @@ class _Walk(NamedTuple):
 def _walk(
     exam: Exam, walksat: Callable[..., Any], clauses: list[Clause], p: float, flips: int
 ) -> _Walk:
-    doing, steps = f"walksat({typed(clauses)}, {p}, {flips})", []
+    doing = f"walksat({typed(clauses)}, {p}, {flips})"
+    choose = _Choose(exam, doing, clauses)
+    return _Walk(doing, exam.call(doing, walksat, clauses[:], p, flips, choose), choose.steps)
 
-    def choose(false: Any, every: Any, model: Any) -> str:
-        if false not in clauses or not isinstance(model, set | frozenset) or [*every] != clauses:
-            exam.fail(f"{doing} must call choose(a false clause, clauses, model)")
+
+class _Choose:
+    """The `choose` that a walksat is given. It makes the best flip, and notes each of its steps."""
+
+    def __init__(self, exam: Exam, doing: str, clauses: list[Clause]) -> None:
+        self._exam, self._doing, self._clauses = exam, doing, clauses
+        self.steps: list[tuple[Clause, Model, str]] = []
+
+    def __call__(self, false_clause: Any, clauses: Any, model: Any) -> str:
+        exam, doing, false = self._exam, self._doing, frozenset(false_clause)
+        is_set = isinstance(model, set | frozenset)
+        if false not in self._clauses or not is_set or {*clauses} != {*self._clauses}:
+            exam.fail(f"{doing} must call choose(false_clause, clauses, model)")
         if sorted(str(each).lstrip("~") for each in model) != symbols_in(clauses):
             exam.fail(f"{doing} had the model {typed({*model})}", "it needs one literal a symbol.")
         if false & model:
             exam.fail(f"{doing} chose {typed(false)}, which is true in {typed({*model})} already")
-        steps.append((false, {*model}, _best_flip(false, clauses, {*model})))
-        return steps[-1][2]
-
-    given = clauses[:], p, flips, choose
-    return _Walk(
-        doing, exam.call(doing, walksat, *given, seconds=_SECONDS, forbid=LIBRARIES), steps
-    )
+        literal = traced(None, partial(_best, false, self._clauses, {*model}))
+        self.steps.append((false, {*model}, literal))
+        return literal
 
 
 def _solves(exam: Exam, walk: _Walk, clauses: list[Clause], hint: str) -> None:
@@ -116,14 +125,21 @@ def _greedy_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
         hint = "with p = 0, each of the max_flips flips is picked by `choose`."
         exam.fail(f"{doing} called choose {len(steps)} times, expected 60", hint)
     for (_, model, literal), (_, after, _) in pairwise(steps):
-        if after != _flipped(model, literal):
+        if after != flipped(model, literal):
             exam.fail(f"{doing} went from {typed(model)} to {typed(after)} to make {literal} true")
-    if len(symbols_in(false for false, _, _ in steps)) == 1:
+    if len(symbols_in(false for false, _, _ in steps)) == 2:
         exam.fail(f"{doing} never tried one of the false clauses", "pick among them at random.")
-    many = [*_HOPELESS, *(clause(f"X{n} ~X{n}") for n in range(40))]
-    starts = [_walk(exam, walksat, many, 0, 1).steps for _ in range(2)]
-    if not all(starts) or starts[0][0][1] == starts[1][0][1]:
-        exam.fail("walksat started from the same model twice", "give each symbol a random value.")
+    _random_start(exam, walksat)
+
+
+def _random_start(exam: Exam, walksat: Callable[..., Any]) -> None:
+    """A start that follows no pattern passes, even if it is seeded and so the same each time."""
+    units = [clause(f"~X{n}" if n % 3 else f"X{n}") for n in range(60)]
+    steps = _walk(exam, walksat, [*_HOPELESS, *units], 0, 1).steps
+    start = sorted(each for _, model, _ in steps[:1] for each in model if "X" in each)
+    signs, met = {each[0] for each in start}, {frozenset([each]) in units for each in start}
+    if len(signs) < 2 or len(met) < 2:
+        exam.fail("walksat does not start from a random model", "give each symbol a random value.")
 
 
 def _random_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
@@ -150,13 +166,5 @@ def _seeded() -> Iterator[None]:
         random.setstate(before)
 
 
-def _flipped(model: Model, literal: str) -> Model:
-    return model - {opposite(literal)} | {literal}
-
-
-def _satisfied(clauses: list[Clause], model: Model) -> int:
-    return sum(not each.isdisjoint(model) for each in clauses)
-
-
-def _best_flip(false: Clause, clauses: list[Clause], model: Model) -> str:
-    return max(sorted(false), key=lambda literal: _satisfied(clauses, _flipped(model, literal)))
+def _best(false: Clause, clauses: list[Clause], model: Model) -> str:
+    return max(sorted(false), key=lambda literal: true_after(literal, clauses, model))

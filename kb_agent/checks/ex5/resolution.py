@@ -1,15 +1,14 @@
 """Checks for resolution, and for the examples that show where rules of inference fall short."""
 
-import sys
 from collections.abc import Callable
-from itertools import combinations, product
+from itertools import product
 from random import Random
 from typing import Any
 
+from kb_agent.checks.ex5 import answers
+from kb_agent.checks.ex5.answers import READY_MADE, is_tautology
 from kb_agent.checks.ex5.clauses import (
-    LIBRARIES,
     Clause,
-    clause,
     clauses_of,
     entails,
     is_satisfiable,
@@ -21,7 +20,6 @@ from kb_agent.checks.ex5.pictures import draw_proof, is_tree
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import NO_RETURN, show
 
-_READY_MADE = (*LIBRARIES, sys.modules[__name__])
 _PAIRS = (
     *("A B, ~A C", "~A B, A C", "A, ~A", "A, B", "A, A", "A B, ~A B", "A, ~A B", "Ice, ~Ice Wet"),
     *("A B, ~A ~B", "A B C, ~A ~B D", "A ~A, ~A B", "A B, ~A A", "A ~A B, ~A", "A, ", "A ~A, A ~A"),
@@ -30,7 +28,11 @@ _PROBLEMS = (
     *("A, ~A", "A", "", "A, ", "A, A, ~A", "A, ~A B", "A, ~A B, ~B", "A B, ~A ~B", "A ~A, ~A"),
     *("~A B, ~B A", "~A B, ~B C, ~C A, A", "~C D, ~B C, ~A B, A, ~D"),
     "A B, A ~B, ~A B, ~A ~B",
-    ", ".join(map(" ".join, product(("A", "~A"), ("B", "~B"), ("C", "~C")))),
+    *("A, ~A, B", "B, A, ~A"),  # a contradiction that the last clause, or the first, has no part in
+    "A B, ~B C, A ~C, ~A D, ~D B, ~A ~B",  # at first, no resolvent is shorter than its parents
+    "A B C D E F, ~A, ~B, ~C, ~D, ~E, ~F",  # long resolvents, and six rounds
+    "A B C D E F, ~A, ~B, ~C, ~D, ~E",
+    *(", ".join(map(" ".join, product(*((x, f"~{x}") for x in xs)))) for xs in ("ABC", "ABCD")),
 )
 _MOST_SYMBOLS = 5  # in a student's example
 
@@ -38,10 +40,11 @@ _MOST_SYMBOLS = 5  # in a student's example
 @check
 def check_resolvents(exam: Exam, resolvents: Callable[[Clause, Clause], Any]) -> None:
     """It gives each clause that cancels one pair of opposite literals, but for tautologies."""
+    exam.forbidden = READY_MADE
     drawn = [[_random_clause(rng), _random_clause(rng)] for rng in exam.draws(20, 40)]
     for a, b in [*map(clauses_of, _PAIRS), *drawn]:
-        doing, right = f"resolvents({typed(a)}, {typed(b)})", _resolvents(a, b)
-        got = exam.call(doing, resolvents, a, b, forbid=_READY_MADE)
+        doing, right = f"resolvents({typed(a)}, {typed(b)})", answers.resolvents(a, b)
+        got = exam.call(doing, resolvents, a, b)
         if not isinstance(got, set | frozenset | list) or not all(map(_is_clause, got)):
             hint = NO_RETURN if got is None else "each clause in it is a frozenset of literals."
             exam.fail(f"{doing} gave {typed(got)}, not a set of clauses", hint)
@@ -50,7 +53,7 @@ def check_resolvents(exam: Exam, resolvents: Callable[[Clause, Clause], Any]) ->
             hint = (
                 "that does not follow. Cancel one pair, and take each literal out of its own side."
             )
-        elif any(map(_is_tautology, got)):
+        elif any(map(is_tautology, got)):
             hint = "leave out a clause that has a literal and its opposite."
         if {*got} != right:
             exam.fail(f"{doing} gave {typed({*got})}, expected {typed(right)}", hint)
@@ -59,6 +62,7 @@ def check_resolvents(exam: Exam, resolvents: Callable[[Clause, Clause], Any]) ->
 @check
 def check_refute(exam: Exam, refute: Callable[[list[Clause]], Any]) -> None:
     """It gives a resolution proof of the empty clause just when the clauses have no model."""
+    exam.seconds, exam.forbidden = 5, READY_MADE
     problems = [[], *map(clauses_of, _PROBLEMS)]
     for rng in exam.draws(12, 20):
         problems.append([_random_clause(rng) for _ in range(rng.randint(4, 10))])
@@ -66,7 +70,7 @@ def check_refute(exam: Exam, refute: Callable[[list[Clause]], Any]) -> None:
     def test() -> None:
         for clauses in problems:
             doing, satisfiable = f"refute({typed(clauses)})", is_satisfiable(clauses)
-            got = exam.call(doing, refute, clauses[:], seconds=3, forbid=_READY_MADE)
+            got = exam.call(doing, refute, clauses[:])
             if got is None and not satisfiable:
                 exam.fail(f"{doing} gave None, but no model satisfies these clauses")
             if got is not None and not is_tree(got):
@@ -75,7 +79,7 @@ def check_refute(exam: Exam, refute: Callable[[list[Clause]], Any]) -> None:
             if got is not None and (flaw := _flaw(got, clauses)):
                 exam.fail(f"{doing} gave a proof in which {flaw}", picture=draw_proof(got))
 
-    exam.with_stand_ins(refute, test, resolvents=_resolvents)
+    exam.with_stand_ins(refute, test, resolvents=answers.resolvents)
 
 
 @check
@@ -96,16 +100,16 @@ def check_witnesses(
     doing, clauses = _example(exam, "too_timid()", timid)
     if is_satisfiable(clauses):
         exam.fail(f"{doing}. These have a model, so there is nothing to refute")
-    if clause("") in _closure(clauses, lambda a, b: 1 in (len(a), len(b))):
+    if answers.units_refute(clauses):
         exam.fail(f"{doing}. Unit resolution does reach the empty clause from these")
 
     doing, clauses = _example(exam, "out_of_reach()", unreached)
-    if len(clauses) < 2 or _is_tautology(clauses[-1]):
+    if len(clauses) < 2 or is_tautology(clauses[-1]):
         exam.fail(f"{doing}. It needs a premise or more, and then a goal that is no tautology")
     *premises, goal = clauses
     if not entails(premises, goal):
         exam.fail(f"{doing}. The last clause does not follow from the others")
-    if goal in _closure(premises, lambda a, b: True):
+    if answers.is_derived(goal, premises):
         exam.fail(f"{doing}. Resolution does reach the last clause from the others")
 
 
@@ -129,32 +133,10 @@ def _flaw(proof: Any, clauses: list[Clause]) -> str | None:
             return f"{typed(label)} rests on {typed(parents)}, not on two clauses or on none"
         if not parts and label not in clauses:
             return f"{typed(label)} rests on nothing, but was not given"
-        if parts and label not in _cancellings(*parents):
+        if parts and label not in answers.cancellings(*parents):
             return f"{typed(label)} is no resolvent of {typed(parents)}"
         waiting += parts
     return None
-
-
-def _closure(clauses: list[Clause], allowed: Callable[[Clause, Clause], bool]) -> set[Clause]:
-    """All that resolution derives, on the pairs that are allowed."""
-    known = set(clauses)
-    while True:
-        pairs = (pair for pair in combinations(known, 2) if allowed(*pair))
-        if not (new := {each for pair in pairs for each in _resolvents(*pair)} - known):
-            return known
-        known |= new
-
-
-def _cancellings(a: Clause, b: Clause) -> set[Clause]:
-    return {a - {literal} | b - {opposite(literal)} for literal in a if opposite(literal) in b}
-
-
-def _resolvents(a: Clause, b: Clause) -> set[Clause]:
-    return {each for each in _cancellings(a, b) if not _is_tautology(each)}
-
-
-def _is_tautology(literals: Clause) -> bool:
-    return any(opposite(literal) in literals for literal in literals)
 
 
 def _is_clause(value: object) -> bool:

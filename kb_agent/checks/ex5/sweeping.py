@@ -1,17 +1,15 @@
 """The check for a Minesweeper player that never guesses, and pictures of its games."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
-from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kb_agent.checks.ex5.minefield import Board, Square, mine, minefield
+from kb_agent.checks.ex5 import answers
+from kb_agent.checks.ex5.minefield import Board, Square, minefield
 from kb_agent.checks.exam import Exam, check
-from kb_agent.checks.wording import NO_RETURN, show
+from kb_agent.checks.wording import NO_RETURN, TooSlow, show
 from kb_agent.drawing import Cell, Drawing
 from kb_agent.drawing.svg import element, finish, text
-from kb_agent.logic import KnowledgeBase, exactly
 
 Verdicts = dict[Square, bool]  # whether each decided square has a mine
 Deduce = Callable[[Board], Any]
@@ -26,7 +24,16 @@ _SMALL = (
     Board(3, 2, 2, {(1, 1): 1, (2, 1): 2, (3, 1): 1}),
     Board(4, 3, 4, {(2, 1): 1, (3, 1): 3, (1, 1): 1}),
 )
-_GAMES = 16
+# In each, something follows that comparing the clues two at a time does not show.
+_LARGE = (
+    "...0...0. ...1..12. .....3.3. 134....42 .2..3.23. 1.3..1.2.",
+    "..2.102.2 ....2.3.2 2..1..32. .3....2.1 ..3..11.. ...1....0",
+    "1..2.0... 234...1.. ........2 2.3.312.. 1....011. .1...0.0.",
+    "111.12.2. .......3. ..21..3.. .1.....3. ...1222.. 00...0.2.",
+    "1...3...1 .......2. 1102.311. 00.1.2... 1..3....1 .....2.2.",
+)
+_GAMES = (*range(16), 63)  # and so does something in the last
+_SECONDS = 5
 _TIERS = (
     (0.5, "from several clues together"),
     (0.3, "once the number of mines is counted too"),
@@ -56,30 +63,44 @@ class Position(NamedTuple):
 @check
 def check_deduce(exam: Exam, deduce: Deduce) -> None:
     """It says nothing that does not follow, and earns more as it finds more of what does."""
-    seeds = [*range(_GAMES), *(rng.randrange(10**6) for rng in exam.draws(0, 6))]
+    exam.seconds, exam.forbidden = _SECONDS, (answers, minefield)
+    seeds = [*_GAMES, *(rng.randrange(10**6) for rng in exam.draws(0, 6))]
     missed: dict[int, str] = {}
     for position in [*map(_position, _SMALL), *(each for s in seeds for each in _rounds(s))]:
-        said, (one_clue, *harder) = _verdicts(exam, deduce, position), position.levels
-        if wrong := [s for s in sorted(said) if harder[-1].get(s) != said[s]]:
-            exam.fail(_rashness(position, wrong[0], said[wrong[0]]), picture=_draw(position, said))
-        if words := _omission(position, one_clue, said):
-            exam.fail(
-                f"{words} from a single clue.{position.to_watch}", picture=_draw(position, said)
-            )
-        for tier, verdicts in enumerate(harder):
-            if tier not in missed and (words := _omission(position, verdicts, said, tier)):
-                missed[tier] = f"{words} {_TIERS[tier][1]}.{position.to_watch}"
+        missed = _omissions(exam, deduce, position) | missed
+    for rows in _LARGE if 0 not in missed else ():
+        try:
+            missed = _omissions(exam, deduce, _position(_large(rows))) | missed
+        except TooSlow as failure:
+            hint = "there are too many ways to lay these mines to try them all."
+            missed[0] = f"{failure}\nHint: {hint}"
+            break
     for tier, (share, _) in enumerate(_TIERS):
         if tier in missed or 0 in missed:
             exam.deduct(share, missed.get(tier, "The last tier needs the one before it."))
 
 
+def _omissions(exam: Exam, deduce: Deduce, position: Position) -> dict[int, str]:
+    """Words for what it misses of each harder tier. A graver fault fails."""
+    said, (one_clue, *harder) = _verdicts(exam, deduce, position), position.levels
+    if wrong := [s for s in sorted(said) if harder[-1].get(s) != said[s]]:
+        exam.fail(_rashness(position, wrong[0], said[wrong[0]]), picture=_draw(position, said))
+    if words := _omission(position, one_clue, said):
+        exam.fail(f"{words} from a single clue.{position.to_watch}", picture=_draw(position, said))
+    return {
+        tier: f"{words} {_TIERS[tier][1]}.{position.to_watch}"
+        for tier, verdicts in enumerate(harder)
+        if (words := _omission(position, verdicts, said, tier))
+    }
+
+
 def replay(deduce: Deduce, seed: int) -> Drawing:
     """Each round of a game, with what your `deduce` says beside what really follows."""
-    parts, positions = [], _rounds(seed)
+    parts, positions, exam = [], _rounds(seed), Exam("replay")
+    exam.seconds = _SECONDS
     for place, position in enumerate(positions):
         left, top = 290 * (place % 2), 30 + 270 * (place // 2)
-        picture = _draw(position, _verdicts(Exam("replay"), deduce, position))
+        picture = _draw(position, _verdicts(exam, deduce, position))
         parts.append(text(f"Round {position.round}", left + 150, top + 10, 14))
         parts.append(element("g", picture.svg, transform=f"translate({left} {top + 20}) scale(.6)"))
     key = "Blue: you say safe. Gold: you say mine. Orange: you are wrong, or missed it."
@@ -89,8 +110,8 @@ def replay(deduce: Deduce, seed: int) -> Drawing:
 
 
 def _verdicts(exam: Exam, deduce: Deduce, position: Position) -> Verdicts:
-    board, forbidden = position.board, (sys.modules[__name__], minefield)
-    got = exam.call(str(position), deduce, deepcopy(board), seconds=3, forbid=forbidden)
+    board = position.board
+    got = exam.call(str(position), deduce, deepcopy(board))
     is_pair = isinstance(got, tuple | list) and len(got) == 2
     if not is_pair or not all(isinstance(part, set | frozenset | list) for part in got):
         message = f"{position} gave {show(got)}, not a pair of sets: (safe, mines)"
@@ -130,7 +151,6 @@ def _draw(position: Position, said: Verdicts) -> Drawing:
     return position.board.draw(marked)
 
 
-@lru_cache(maxsize=64)
 def _rounds(seed: int) -> list[Position]:
     """A game as a perfect player has it, until it is won or would need a guess."""
     field, positions = minefield(seed), list[Position]()
@@ -143,21 +163,20 @@ def _rounds(seed: int) -> list[Position]:
 
 
 def _position(board: Board) -> Position:
-    kb, closed = KnowledgeBase(), board.closed
-    one_clue: Verdicts = {}
-    for count, squares in _constraints(board):
-        kb.tell(exactly(count, map(mine, squares)))
-        one_clue |= dict.fromkeys(squares, count > 0) if count in (0, len(squares)) else {}
-
-    def entailed() -> Verdicts:
-        answers = zip(closed, kb.ask_all(map(mine, closed)), strict=True)
-        return {square: answer for square, answer in answers if answer is not None}
-
-    all_clues = entailed()
-    kb.tell(exactly(board.mines, map(mine, closed)))
-    return Position(board, (one_clue, all_clues, entailed()))
+    closed = set(board.closed)
+    sums = [
+        (clue, sorted(closed.intersection(board.around(at)))) for at, clue in board.clues.items()
+    ]
+    one_clue = {at: clue > 0 for clue, near in sums if clue in (0, len(near)) for at in near}
+    counted = [*sums, (board.mines, board.closed)]
+    return Position(board, (one_clue, answers.forced_by(sums), answers.forced_by(counted)))
 
 
-def _constraints(board: Board) -> Iterator[tuple[int, list[Square]]]:
-    for square, clue in board.clues.items():
-        yield clue, [near for near in board.around(square) if near not in board.clues]
+def _large(rows: str) -> Board:
+    clues = {
+        (x, y): int(clue)
+        for y, row in enumerate(reversed(rows.split()), 1)
+        for x, clue in enumerate(row, 1)
+        if clue != "."
+    }
+    return Board(9, 6, 12, clues)
