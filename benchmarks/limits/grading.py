@@ -14,6 +14,7 @@ from kb_agent.grading.lms.class_lists import CLASS_SIZE
 from kb_agent.grading.runner import capture, confinement
 from kb_agent.grading.runner.messages import Job, Step
 from kb_agent.grading.storage import archives
+from kb_agent.grading.walls import bubblewrap
 from kb_agent.notebook import cells as notebooks
 from kb_agent.notebook.helper_files import HELPER_FILES
 from tests.grading.sample import Work, write_files, write_masters, zipped
@@ -129,7 +130,7 @@ def a_large_file(size):
     stopped_by("too large", f"with open('file', 'wb') as file: file.write(bytes({size}))")
 
 
-@trial(sandbox.SCRATCH_SIZE, usual=1 << 20, margin=1 << 20)
+@trial(bubblewrap.SCRATCH_SIZE, usual=1 << 20, margin=1 << 20)
 def many_megabytes(size):
     write = "pathlib.Path(str(n)).write_bytes(bytes(1 << 20))"
     stopped_by("No space", f"import pathlib\nfor n in range({size >> 20}): {write}")

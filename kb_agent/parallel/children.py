@@ -23,8 +23,8 @@ def has_ended(pid: int) -> bool:
 
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+    except psutil.Error as error:
+        return not isinstance(error, psutil.AccessDenied)
 
 
 def kill_family(pid: int) -> None:

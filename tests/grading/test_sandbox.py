@@ -3,15 +3,21 @@
 import socket
 import sys
 import uuid
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psutil
 import pytest
 
-from kb_agent.files.bundled import PACKAGE
+from kb_agent.files import InputError
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course
-from kb_agent.grading.autograde.sandbox import Sandbox
-from kb_agent.grading.autograde.whole_class import sandbox_for
+from kb_agent.grading.autograde.sandbox import Sandbox, sandbox_for
+from kb_agent.grading.runner import meter
 from kb_agent.grading.runner.messages import Display, Job, Step
+from kb_agent.grading.walls import bubblewrap
+from kb_agent.grading.walls.view import View
+from tests.grading.sample import submit, write_files
 
 
 def run(box, *cells, **options):
@@ -24,41 +30,82 @@ def run(box, *cells, **options):
     return [ran.failure.ename if ran.failure else ran.value for ran in results]
 
 
-def walled(*private):
+def walled(kind, monkeypatch, *private):
+    if kind != "bubblewrap":
+        monkeypatch.setenv("PATH", "")
     box = Sandbox(private)
-    if box.why_open:
-        pytest.skip(box.why_open)
+    if (box.walls == "bubblewrap") != (kind == "bubblewrap") or box.unconfined:
+        pytest.skip(f"this machine lacks {kind}")
     return box
 
 
-@pytest.fixture(params=["walled", "open"])
-def box(request):
-    return walled() if request.param == "walled" else Sandbox(wanted=False)
+KINDS = ["bubblewrap", "the system's own"]
 
 
-def test_the_course_and_our_own_server_are_out_of_reach(root):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        cells = (
-            f"?import os; os.path.exists({str(root / 'gradebook.db')!r})",
-            f"?import os; os.path.exists({str(PACKAGE.parent / 'course')!r})",
-            f"?import socket; socket.create_connection({server.getsockname()!r}).close()",
-        )
-        assert run(walled(root), *cells) == ["False", "False", "ConnectionRefusedError"]
-        assert run(Sandbox(wanted=False), *cells)[::2] == ["True", None]
+@pytest.fixture(params=[*KINDS, "open"])
+def box(request, monkeypatch):
+    return Sandbox(wanted=False) if request.param == "open" else walled(request.param, monkeypatch)
 
 
-def test_a_course_inside_a_library_folder_is_covered(tmp_path, monkeypatch):
-    (tmp_path / "course").mkdir()
-    (tmp_path / "course" / "seed.txt").write_text("1")
-    (tmp_path / "module.py").write_text("")
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_course_and_our_own_servers_are_out_of_reach(root, kind, monkeypatch):
+    classmate = submit(root, "bo", {"answer.py": "x = 1"}) / "answer.py"
+    monkeypatch.chdir(root)  # a socket's path must be short
+    box, seed = walled(kind, monkeypatch, root), root / "seed.txt"
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.socket(socket.AF_UNIX) as unix,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        udp.setblocking(False)
+        unix.bind("s")
+        unix.listen()
+        attempts = [
+            f"open({str(seed)!r}).close()",
+            f"open({str(classmate)!r}).close()",
+            f"open({str(bundled('course') / 'nbgrader_config.py')!r}).close()",
+            f"open({str(root / 'new')!r}, 'w').close()",
+            f"os.truncate({str(classmate)!r}, 0)",
+            f"socket.create_connection({tcp.getsockname()!r}).close()",
+            f"os.chdir({str(root)!r}); socket.socket(socket.AF_UNIX).connect('s')",
+        ]
+        quiet = [
+            f"os.chmod({str(seed)!r}, 0o666)",
+            f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()!r});",
+        ]
+        cells = ["import os, socket", *(f"?{cell}" for cell in attempts + quiet)]
+        refusals = {"PermissionError", "FileNotFoundError", "ConnectionRefusedError"}
+        assert set(run(box, *cells)[1 : 1 + len(attempts)]) <= refusals
+        assert seed.stat().st_mode & 0o777 == 0o600
+        with pytest.raises(BlockingIOError):
+            udp.recv(1)
+        assert run(Sandbox(wanted=False), *cells) == [None] * len(cells)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_course_inside_a_library_folder_is_covered(tmp_path, kind, monkeypatch):
+    write_files(tmp_path, {"course/seed.txt": "1", "module.py": ""})
+    (tmp_path / "link").symlink_to(tmp_path / "course")
     monkeypatch.setattr("site.getsitepackages", lambda: [str(tmp_path)])
     monkeypatch.syspath_prepend(tmp_path)
-    cells = (
-        "import module, os",
-        f"os.listdir({str(tmp_path / 'course')!r})",
+    first, *others = run(
+        walled(kind, monkeypatch, tmp_path / "course"),
+        "import module",
+        f"open({str(tmp_path / 'course/seed.txt')!r})",
         f"open({str(tmp_path / 'module.py')!r}, 'w')",
     )
-    assert run(walled(tmp_path / "course"), *cells) == [None, "[]", "OSError"]
+    assert first is None and set(others) <= {"OSError", "PermissionError", "FileNotFoundError"}
+
+
+def test_honest_code_can_use_its_own_folder_and_processes(box):
+    cells = (
+        "import asyncio, os, shutil, subprocess, sys, tempfile, pathlib",
+        "os.mkdir('d'); pathlib.Path('a').touch(); shutil.copy2('a', 'b'); os.rename('b', 'd/b')",
+        "tempfile.TemporaryFile().close(); await asyncio.sleep(0)",
+        "subprocess.run([sys.executable, '-c', 'import kb_agent.wumpus']).returncode",
+    )
+    assert run(box, *cells, seconds=30) == [None, None, None, "0"]
 
 
 def test_the_environment_is_scrubbed_and_the_folder_is_new(box, monkeypatch):
@@ -120,18 +167,44 @@ def test_displayed_pictures_are_kept():
     assert isinstance(ran.outputs[0], Display) and "<svg" in ran.outputs[0].data["image/svg+xml"]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for bubblewrap is a shell script")
+@pytest.mark.skipif(sys.platform != "linux", reason="the stand-in for bubblewrap is a shell script")
 @pytest.mark.parametrize(
-    ("complaint", "has_remedy"),
-    [("loopback: Failed RTM_NEWADDR: Operation not permitted", True), ("no such option", False)],
+    ("script", "said"),
+    [
+        ("echo 'loopback: Failed RTM_NEWADDR' >&2; exit 1", r"NEWADDR.*flags=\(unconfined\)"),
+        ("exit 0", "bubblewrap: exit status 0"),
+        (
+            'until [ "$1" = --chdir ]; do shift; done; shift 2; exec "$@"',
+            "bubblewrap: code inside could read .*planted, .*seed.txt, and write .*, and connect",
+        ),
+    ],
+    ids=["refused by AppArmor", "runs nothing", "confines nothing"],
 )
-def test_apparmor_s_refusal_comes_with_its_remedy(
-    root, tmp_path, monkeypatch, complaint, has_remedy
-):
-    (bwrap := tmp_path / "bwrap").write_text(f"#!/bin/sh\necho 'bwrap: {complaint}' >&2; exit 1")
+def test_walls_that_do_not_hold_are_refused(root, tmp_path, monkeypatch, script, said):
+    (bwrap := tmp_path / "bwrap").write_text(f"#!/bin/sh\n{script}")
     bwrap.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(bubblewrap, "SCRATCH", str(tmp_path))
+    monkeypatch.setattr(View, "readable", lambda self: ["/"])  # so Landlock fails the proof too
+    with pytest.raises(InputError, match=f"{said}.*--no-sandbox"):
+        sandbox_for(Course(root), "", True, print)
     warnings = []
-    sandbox_for(Course(root), "", True, warnings.append)
-    assert complaint in warnings[0]
-    assert (f"profile bwrap {bwrap} flags=(unconfined) {{ userns, }}" in warnings[-1]) == has_remedy
+    assert sandbox_for(Course(root), "", False, warnings.append).walls is None
+    assert "not sandboxed" in warnings[0]
+
+
+def test_a_blocked_cell_is_stopped_where_every_process_is_called_running(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(meter, "time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    def seconds_to_spend_5(share_of_a_core):
+        now[0] = 0.0
+        process = Mock(status=lambda: "running", cpu_times=lambda: (now[0] * share_of_a_core, 0))
+        watch = meter.Meter(process)
+        while watch.read() < 5:
+            now[0] += 0.25
+        return now[0]
+
+    assert seconds_to_spend_5(0) <= 8
+    assert seconds_to_spend_5(1 / 8) == 40  # a busy machine costs nothing
+    assert seconds_to_spend_5(1 / 1000) == 100

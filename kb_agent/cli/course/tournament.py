@@ -7,6 +7,7 @@ import typer
 
 from kb_agent.cli._output import warn
 from kb_agent.cli.course._shared import Folder, Name, say
+from kb_agent.cli.course.grade import Walled
 from kb_agent.files import InputError
 
 
@@ -24,7 +25,7 @@ def tournament(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=512, help="Agents at a time; by default, one a core.")
     ] = None,
-    sandbox: Annotated[bool, typer.Option(help="Use bubblewrap where it works.")] = True,
+    sandbox: Walled = True,
 ) -> None:
     """Play the class's agents on the same hidden caves, and write a leaderboard with replays."""
     from kb_agent import grading

@@ -1,33 +1,34 @@
-"""Starts the runner in a scratch folder with a bare environment, inside bubblewrap if it works."""
+"""Starts the runner in a scratch folder with a bare environment, inside walls that were proven."""
 
 import contextlib
+import json
 import os
+import re
 import shutil
-import site
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 
 import msgspec
 import psutil
 
-from kb_agent.files import Limit
+from kb_agent.files import InputError
 from kb_agent.files.bundled import PACKAGE
+from kb_agent.grading.course import Course
 from kb_agent.grading.runner.messages import Job, Report
-from kb_agent.parallel.children import kill_family, kill_session
-
-SCRATCH_SIZE = Limit("a scratch folder in the sandbox", 256 << 20, "bytes")
+from kb_agent.grading.storage.seed import SEED_VARIABLE
+from kb_agent.grading.walls import bubblewrap, proof
+from kb_agent.grading.walls.view import View
+from kb_agent.parallel.children import has_ended, kill_family, kill_session
 
 T = TypeVar("T")
 
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
-_SETTINGS = ("ld.so.cache", "alternatives", "fonts", "localtime", "matplotlibrc")
 _INHERITED = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # without which some Pythons do not start
 _FIXED = {
     "LANG": "C.UTF-8",
@@ -41,20 +42,27 @@ _FIXED = {
     "OPENBLAS_NUM_THREADS": "1",
     "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
 }
-_APPARMOR_SWITCH = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
-_APPARMOR_REMEDY = (
-    "AppArmor refuses bubblewrap its namespaces, as Ubuntu 24.04 does by default. To allow "
-    "them, run: echo 'abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}' "
-    "| sudo tee /etc/apparmor.d/bwrap && sudo systemctl reload apparmor"
-)
+_OWN_WALLS = {"linux": "Landlock", "darwin": "Seatbelt"}
+_SCRATCH = re.compile(r"kb-agent-(\d+)-\w+")
+_PROOF_SECONDS = 120
 
 
 class RunnerError(Exception):
     """The runner gave no report, so nothing is known of the work that it was given."""
 
 
+class Unconfined(NamedTuple):
+    """Why there are no walls, and what would give some."""
+
+    why: str
+    remedy: str
+
+
 class Sandbox:
-    """A way to run jobs where the `private` files and folders cannot be seen."""
+    """A way to run jobs where the `private` files and folders cannot be read.
+
+    If walls are `wanted` and none hold, `unconfined` says why, and the caller must decide.
+    """
 
     def __init__(
         self,
@@ -63,43 +71,32 @@ class Sandbox:
         *,
         wanted: bool = True,
     ) -> None:
-        self._private = [path.resolve() for path in private]
+        self._view = View.without(list(private))
         self._variables = variables or {}
-        self._libraries = _libraries(self._private)
         self._cancelled = threading.Event()
-        self._walls: list[str] = []
+        self._bubblewrap: list[str] = []  # its command
+        self._plan = ""  # or else what a process needs to shut itself in
         self._who: dict[str, Any] = {}
-        self.remedy: str | None = None  # for `why_open`, where one is known
-        self.why_open = self._build_walls() if wanted else "that was asked for"
+        _clear_old_scratch()
+        self.unconfined = self._build_walls() if wanted else None
+
+    @property
+    def walls(self) -> str | None:
+        """What the walls are made with, if there are any."""
+        if self._bubblewrap:
+            return "bubblewrap"
+        return _OWN_WALLS[sys.platform] if self._plan else None
 
     def run(self, job: Job) -> Report:
         """Run a job to its end. Several threads may do so at once."""
-        command = [*self._walls, sys.executable, "-P", "-m", "kb_agent.grading.runner"]
-        with contextlib.ExitStack() as stack:
-            folder = "/tmp"  # the sandbox's own
-            if not self._walls:
-                folder = stack.enter_context(_scratch_folder())
+        with self._started("kb_agent.grading.runner") as (process, folder):
+            if not self._bubblewrap:
                 job = msgspec.structs.replace(job, grader=os.getpid(), scratch=folder)
-                if self._who:
-                    shutil.chown(folder, self._who["user"])
-            process = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=folder,
-                env=self._environment(folder),
-                start_new_session=True,
-                **self._who,
-            )
-            stack.enter_context(process)
-            stack.callback(_sweep, process)
             out, err = self._converse(process, msgspec.json.encode(job))
         try:
             return msgspec.json.decode(out, type=Report)
         except msgspec.DecodeError:
-            said = err.decode(errors="replace").strip().splitlines()
-            raise RunnerError(said[-1] if said else f"exit status {process.returncode}") from None
+            raise RunnerError(_last_words(err, process)) from None
 
     def each(
         self, work: Callable[[str], T], students: list[str], jobs: int
@@ -138,6 +135,32 @@ class Sandbox:
                 self._who = who
         return bool(self._who)
 
+    @contextlib.contextmanager
+    def _started(self, *module: str) -> Iterator[tuple[subprocess.Popen[bytes], str]]:
+        """A module running inside the walls, and its folder. Nothing of either is left after."""
+        command = [*self._bubblewrap, sys.executable, "-P", "-m"]
+        with contextlib.ExitStack() as stack:
+            folder = bubblewrap.SCRATCH if self._bubblewrap else stack.enter_context(_scratch())
+            if self._who and not self._bubblewrap:
+                shutil.chown(folder, self._who["user"])
+            if self._plan:
+                (plan := Path(folder, "walls.json")).write_text(self._plan)
+                plan.chmod(0o644)
+                command += ["kb_agent.grading.walls", str(plan)]
+            process = subprocess.Popen(
+                [*command, *module],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=folder,
+                env=self._environment(folder),
+                start_new_session=True,
+                **self._who,
+            )
+            stack.enter_context(process)
+            stack.callback(_sweep, process)
+            yield process, folder
+
     def _converse(self, process: subprocess.Popen[bytes], job: bytes) -> tuple[bytes, bytes]:
         """Send the job and wait for the report, unless we are cancelled or the runner is frozen."""
         threading.Thread(target=_send, args=(process.stdin, job), daemon=True).start()
@@ -158,81 +181,84 @@ class Sandbox:
             **_FIXED,
             "MPLCONFIGDIR": str(Path(home, "matplotlib")),
             "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-            "PYTHONPATH": os.pathsep.join(map(str, [*self._libraries, PACKAGE.parent])),
+            "PYTHONPATH": os.pathsep.join(map(str, [*self._view.libraries, PACKAGE.parent])),
             **self._variables,
         }
 
-    def _build_walls(self) -> str | None:
-        """Find a bubblewrap command that works here, or say why there is none."""
-        if (bwrap := shutil.which("bwrap")) is None:
-            return "bubblewrap is not installed" if psutil.LINUX else "bubblewrap needs Linux"
-        for size in (["--size", str(SCRATCH_SIZE.most)], []):  # older versions know no --size
-            walls = [bwrap, "--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"]
-            walls += ["--proc", "/proc", "--dev", "/dev"]
-            walls += [*size, "--tmpfs", "/dev/shm", *size, "--tmpfs", "/tmp", *self._mounts()]
-            walls += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp"]
-            trial = subprocess.run(
-                [*walls, sys.executable, "-P", "-c", "import kb_agent"],
-                env=self._environment("/tmp"),
-                capture_output=True,
-                text=True,
-                errors="replace",
-            )
-            if trial.returncode == 0:
-                self._walls = walls
-                return None
-        if _is_apparmors_doing(trial.stderr):
-            self.remedy = _APPARMOR_REMEDY.format(bwrap=bwrap)
-        return "bubblewrap does not work here: " + trial.stderr.strip().rpartition("\n")[2]
+    def _build_walls(self) -> Unconfined | None:
+        """Take the first kind of walls that passes the proof, or say why none does."""
+        if sys.platform not in _OWN_WALLS:
+            return Unconfined("this system has no sandbox", "Grade on Linux, such as in WSL 2")
+        whys, remedy = [], "Grade on Linux, such as in a virtual machine"
+        if sys.platform == "linux" and (bwrap := shutil.which("bwrap")):
+            for command in bubblewrap.commands(bwrap, self._view):
+                self._bubblewrap = command
+                if (why := self._disproof()) is None:
+                    return None
+            self._bubblewrap = []
+            whys, remedy = [f"bubblewrap: {why}"], bubblewrap.remedy(bwrap, why or "")
+        elif sys.platform == "linux":
+            whys, remedy = ["bubblewrap is not installed"], "Install bubblewrap"
+        self._plan = json.dumps([self._view.readable(), self._view.listable()], default=str)
+        if (why := self._disproof()) is None:
+            return None
+        self._plan = ""
+        return Unconfined("; ".join([*whys, f"{_OWN_WALLS[sys.platform]}: {why}"]), remedy)
 
-    def _mounts(self) -> list[str]:
-        """Show the system and Python, read-only, and cover whatever is private within them."""
-        python = (
-            sys.prefix,
-            sys.base_prefix,
-            sys.exec_prefix,
-            *map(str, _links_to(Path(sys.executable))),
+    def _disproof(self) -> str | None:
+        """What is wrong with the present walls, if anything is."""
+        try:
+            with (
+                _scratch() as outside,
+                proof.bait(Path(outside), self._view.private) as bait,
+                self._started(proof.__name__, bait) as (process, _),
+            ):
+                out, err = process.communicate(timeout=_PROOF_SECONDS)
+        except (OSError, subprocess.TimeoutExpired) as error:
+            return f"it could not be tried ({type(error).__name__})"
+        return None if out.strip() == proof.HELD.encode() else _last_words(err, process)
+
+
+def sandbox_for(
+    course: Course,
+    seed: str,
+    wanted: bool,
+    warn: Callable[[str], None],
+    *,
+    instructors_own: bool = False,
+) -> Sandbox:
+    """Where code runs: out of reach of the course, and with its `seed`, if any.
+
+    Students' code is refused if no walls hold, unless none were wanted.
+    """
+    variables = {SEED_VARIABLE: seed} if seed else {}
+    box = Sandbox([course.root, *course.secrets], variables, wanted=wanted)
+    if box.unconfined and not instructors_own:
+        why, remedy = box.unconfined
+        raise InputError(
+            f"students' code cannot be confined here, so none was run ({why}). {remedy}; "
+            "or give --no-sandbox, and it runs with your files and your network"
         )
-        named = [*_SYSTEM, *(f"/etc/{name}" for name in _SETTINGS), *python]
-        shown = {path for path in [*map(Path, named), *self._libraries, PACKAGE] if path.exists()}
-        nested = {path for path in shown if not shown.isdisjoint(path.parents)}
-        shown -= {path for path in nested if path.is_symlink()}  # nothing can be mounted on those
-        mounts = {path: ["--ro-bind", str(path), str(path)] for path in shown}
-        sealed = []
-        for secret in filter(Path.exists, [*self._private, PACKAGE / "_bundled"]):
-            for path in shown:
-                if secret != path.resolve() and secret.is_relative_to(path.resolve()):
-                    seen = path / secret.relative_to(path.resolve())
-                    cover = ["--tmpfs"] if secret.is_dir() else ["--ro-bind", os.devnull]
-                    mounts[seen] = [*cover, str(seen)]
-                    sealed += ["--remount-ro", str(seen)] if secret.is_dir() else []
-        return [word for path in sorted(mounts) for word in mounts[path]] + sealed
+    if not wanted and not instructors_own:
+        warn("students' code is not sandboxed, as you asked: it has your files and your network")
+    return box
 
 
-def _is_apparmors_doing(complaint: str) -> bool:
-    """Its refusal shows as a failure to set up the loopback address, or else the user ids."""
-    restricts = _APPARMOR_SWITCH.exists() and _APPARMOR_SWITCH.read_text().strip() == "1"
-    return "RTM_NEWADDR" in complaint or (restricts and "uid map" in complaint)
+def _last_words(err: bytes, process: subprocess.Popen[bytes]) -> str:
+    said = err.decode(errors="replace").strip().splitlines()
+    return said[-1] if said else f"exit status {process.returncode}"
 
 
-def _libraries(private: list[Path]) -> list[Path]:
-    """Where this Python finds modules, less the folders that merely happen to be on its path."""
-    installed = {Path(path) for path in [*site.getsitepackages(), site.getusersitepackages()]}
-    incidental = {Path.cwd(), Path(sys.argv[0]).absolute().parent, Path.home(), PACKAGE.parent}
-    incidental |= {parent for path in private for parent in [path, *path.parents]}
-    places = dict.fromkeys(Path(entry) for entry in sys.path if Path(entry).is_absolute())
-    return [path for path in places if path in installed or path.resolve() not in incidental]
+def _scratch() -> tempfile.TemporaryDirectory[str]:
+    prefix = f"kb-agent-{os.getpid()}-"
+    return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
 
 
-def _links_to(file: Path) -> list[Path]:
-    """The links that lead from a file's name to the file itself: a venv's Python is a chain."""
-    if not file.is_symlink():
-        return [file]
-    return [file, *_links_to(Path(os.path.normpath(file.parent / file.readlink())))]
-
-
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="kb-agent-", ignore_cleanup_errors=True)
+def _clear_old_scratch() -> None:
+    """Remove the folders of commands that were killed."""
+    for folder in Path(tempfile.gettempdir()).glob("kb-agent-*"):
+        if (named := _SCRATCH.fullmatch(folder.name)) and has_ended(int(named[1])):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _send(pipe: IO[bytes], job: bytes) -> None:

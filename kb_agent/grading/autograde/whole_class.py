@@ -11,7 +11,7 @@ from nbgrader.utils import rmtree
 
 from kb_agent.files import InputError, read_bytes, write_whole
 from kb_agent.grading.autograde.merge import SUPERSEDED
-from kb_agent.grading.autograde.sandbox import Sandbox
+from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.autograde.submission import ALTERED, Autograder, Marked
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import digest_of, is_same_work, tests_digest, work_digest
@@ -21,7 +21,6 @@ from kb_agent.grading.masters.registering import register
 from kb_agent.grading.records import Record, load_record, save_record
 from kb_agent.grading.scores import Result, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
-from kb_agent.grading.storage.seed import SEED_VARIABLE
 from kb_agent.notebook.cells import Master, read_cells
 from kb_agent.notebook.matching.answers import find_answers
 from kb_agent.parallel import cores, with_progress
@@ -74,25 +73,6 @@ def grade(
         if suspects := [student for student, each in records.items() if each and each.altered]:
             warn(f"{ALTERED} in the work of {', '.join(suspects)}; it is flagged in Formgrader")
         return Graded(results_in(course, task.name, book), fresh)
-
-
-def sandbox_for(
-    course: Course,
-    seed: str,
-    wanted: bool,
-    warn: Callable[[str], None],
-    *,
-    instructors_own: bool = False,
-) -> Sandbox:
-    """Where students' code runs: out of sight of the course, and with its `seed`, if any."""
-    box = Sandbox(
-        [course.root, *course.secrets], {SEED_VARIABLE: seed} if seed else {}, wanted=wanted
-    )
-    if box.why_open and not instructors_own:
-        warn(f"student code is not sandboxed ({box.why_open}): it has your files and your network")
-        if box.remedy:
-            warn(box.remedy)
-    return box
 
 
 class _Books:

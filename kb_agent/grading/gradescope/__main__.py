@@ -70,10 +70,11 @@ def main() -> None:
 def _ready(task: Assignment, packed: Packed) -> Autograder:
     private = (_SOURCE / PACKED).parent
     box = Sandbox([private, _ROOT / "results"], {SEED_VARIABLE: task.seed} if task.seed else {})
-    if box.why_open:  # as in most containers
+    if box.walls != "bubblewrap":  # as in most containers
         private.chmod(0o700)
-        if not box.run_as("nobody"):
-            print("warning: student code is neither sandboxed nor run as another user")
+        if not box.run_as("nobody") and box.unconfined:
+            cause = "students' code can be neither confined nor run as another user"
+            raise InputError(f"{cause} ({box.unconfined.why})")
     autograder = Autograder(task, box, packed.seconds, packed.megabytes)
     autograder.rehearse(lambda message: print("warning:", message))
     return autograder

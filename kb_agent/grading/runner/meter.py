@@ -9,6 +9,8 @@ from kb_agent.grading.runner.confinement import MEGABYTE, PROCESSES
 from kb_agent.grading.runner.messages import Failure
 
 _NOT_ITS_CHOICE = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+_LONGEST_WAIT = 3.0  # seconds. Even a crowded machine gives a process some of a core by then.
+_CROWDING = 20  # a cell is stopped by the clock once it has taken this many times its allowance
 
 
 class Meter:
@@ -18,7 +20,7 @@ class Meter:
         self._process = worker
         self._memory = 0
         self.spent = self._cpu_before = self._cpu = self._asleep = 0.0
-        self._read_at = time.monotonic()
+        self._began = self._read_at = self._worked_at = time.monotonic()
         with contextlib.suppress(psutil.Error):
             self._memory = worker.memory_info().rss
             self._cpu_before = sum(worker.cpu_times()[:2])
@@ -30,19 +32,23 @@ class Meter:
                 self._process, self._cpu_before = psutil.Process(pid), 0.0
 
     def read(self) -> float:
-        """Time spent computing or sleeping. Waiting for a core or for the disk is free."""
+        """Time spent computing or sleeping. Waiting for a core or for the disk is nearly free."""
         now, cpu = time.monotonic(), self._cpu
         with contextlib.suppress(psutil.Error):
             cpu = sum(self._process.cpu_times()[:2]) - self._cpu_before
-        if cpu <= self._cpu and not self._kept_waiting():
+        if cpu > self._cpu:
+            self._worked_at = now
+        elif not self._kept_waiting(now):
             self._asleep += now - self._read_at
         self._read_at, self._cpu = now, cpu
-        self.spent = self._cpu + self._asleep
+        self.spent = max(self._cpu + self._asleep, (now - self._began) / _CROWDING)
         return self.spent
 
-    def _kept_waiting(self) -> bool:
+    def _kept_waiting(self, now: float) -> bool:
+        """Windows and macOS call every live process running, even one that is blocked for ever."""
+        if now - self._worked_at > _LONGEST_WAIT:
+            return False
         try:
-            # Windows calls every live process running, even one that sleeps for ever.
             return not psutil.WINDOWS and self._process.status() in _NOT_ITS_CHOICE
         except psutil.Error:
             return False

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from kb_agent.files import InputError, first_few
+from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.autograde.submission import Autograder
-from kb_agent.grading.autograde.whole_class import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.fingerprints import files_in

@@ -12,9 +12,8 @@ from msgspec.structs import replace
 
 from kb_agent.files import InputError, excerpt, write_whole
 from kb_agent.files.bundled import bundled
-from kb_agent.grading.autograde.sandbox import RunnerError
+from kb_agent.grading.autograde.sandbox import RunnerError, sandbox_for
 from kb_agent.grading.autograde.submission import Autograder
-from kb_agent.grading.autograde.whole_class import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import tests_digest
 from kb_agent.grading.masters.assignment import Assignment

@@ -22,8 +22,7 @@ from kb_agent.files import InputError, read_text, write_whole
 from kb_agent.files.bundled import bundled
 from kb_agent.grading.autograde.handed_in import class_work
 from kb_agent.grading.autograde.merge import rebuild
-from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
-from kb_agent.grading.autograde.whole_class import sandbox_for
+from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox, sandbox_for
 from kb_agent.grading.course import Course, inside
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.reports.pages import render

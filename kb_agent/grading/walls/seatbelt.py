@@ -1,0 +1,35 @@
+"""macOS's sandbox. This has never been run on a Mac, so it is the proof that protects one."""
+
+import json
+from pathlib import Path
+
+import nono_py
+
+_SYSTEM = (
+    *("/System/Library", "/System/Volumes/Preboot/Cryptexes", "/Library/Apple", "/Library/Fonts"),
+    *("/private/var/db/timezone", "/opt/homebrew/Cellar", "/opt/homebrew/opt"),
+)
+_DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
+_RULES = (  # the supervisor measures its workers, and ends them
+    "(allow process-info* (target same-sandbox))",
+    "(allow process-info-listpids)",
+    "(allow signal (target same-sandbox))",
+)
+
+
+def enter(readable: list[str], listable: list[str], scratch: str) -> None:
+    """Confine this process and all that it starts, for good."""
+    allowed = nono_py.CapabilitySet()
+    for path in [*readable, *_SYSTEM]:
+        if Path(path).is_dir():
+            allowed.allow_path(path, nono_py.AccessMode.READ)
+        elif Path(path).exists():
+            allowed.allow_file(path, nono_py.AccessMode.READ)
+    for device in _DEVICES:
+        allowed.allow_file(device, nono_py.AccessMode.READ_WRITE)
+    allowed.allow_path(scratch, nono_py.AccessMode.READ_WRITE)
+    quoted = [json.dumps(folder, ensure_ascii=False) for folder in listable]
+    for rule in [*_RULES, *(f"(allow file-read* (literal {folder}))" for folder in quoted)]:
+        allowed.platform_rule(rule)
+    allowed.block_network()
+    nono_py.apply(allowed)
