@@ -1,5 +1,6 @@
 """What code in the runner can reach, and what it leaves behind."""
 
+import os
 import socket
 import sys
 import uuid
@@ -96,6 +97,14 @@ def test_a_course_inside_a_library_folder_is_covered(tmp_path, kind, monkeypatch
         f"open({str(tmp_path / 'module.py')!r}, 'w')",
     )
     assert first is None and set(others) <= {"OSError", "PermissionError", "FileNotFoundError"}
+
+
+def test_landlock_keeps_signals_and_the_grader_s_variables_from_the_code(monkeypatch):
+    box = walled("Landlock", monkeypatch)
+    if pytest.importorskip("landlock.plumbing").landlock_abi_version() < 6:
+        pytest.skip("this Linux is older than 6.12")
+    cells = (f"import os; os.kill({os.getpid()}, 0)", f"open('/proc/{os.getpid()}/environ')")
+    assert run(box, *cells) == ["PermissionError"] * 2
 
 
 def test_honest_code_can_use_its_own_folder_and_processes(box):

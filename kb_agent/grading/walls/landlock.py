@@ -1,4 +1,7 @@
-"""Linux without namespaces. Landlock guards the files, and seccomp what Landlock does not cover."""
+"""Linux without namespaces. Landlock guards the files, and seccomp what Landlock does not cover.
+
+The libraries are imported where they are used, since only Linux has them.
+"""
 
 import contextlib
 import ctypes
@@ -7,9 +10,6 @@ import os
 import socket
 import struct
 from pathlib import Path
-
-import pyseccomp
-from landlock import FSAccess, Ruleset, plumbing
 
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 
@@ -26,14 +26,14 @@ _IGNORED = (
 )
 _NEWER_IGNORED = (452, 463, 466)  # fchmodat2, setxattrat and removexattrat, on every processor
 
-_SCOPES_ABI, _SCOPE_SIGNALS = 6, 2
+_SCOPES_ABI, _SCOPE_SIGNALS, _PATH_BENEATH = 6, 2, 1
 _CAPABILITIES_VERSION = 0x20080522
 
 
 def enter(readable: list[str], listable: list[str], scratch: str) -> None:
     """Confine this process and all that it starts, for good."""
     _guard_files(readable, listable, scratch)
-    _guard_signals()
+    _guard_signals(scratch)
     _guard_calls()
     header, none = struct.pack("Ii", _CAPABILITIES_VERSION, 0), bytes(24)
     if ctypes.CDLL(None).capset(header, none):  # or root could undo the rest
@@ -41,6 +41,8 @@ def enter(readable: list[str], listable: list[str], scratch: str) -> None:
 
 
 def _guard_files(readable: list[str], listable: list[str], scratch: str) -> None:
+    from landlock import FSAccess, Ruleset
+
     rules, read = Ruleset(), FSAccess.READ_FILE | FSAccess.EXECUTE
     for path in [*readable, "/proc"]:  # the supervisor measures its workers in /proc
         with contextlib.suppress(PermissionError):
@@ -51,17 +53,24 @@ def _guard_files(readable: list[str], listable: list[str], scratch: str) -> None
     rules.apply()
 
 
-def _guard_signals() -> None:
+def _guard_signals(scratch: str) -> None:
     """From Linux 6.12, no signal leaves the sandbox. The library has no word for that yet."""
-    if plumbing.landlock_abi_version() >= _SCOPES_ABI:
-        scopes = (ctypes.c_uint64 * 3)(0, 0, _SCOPE_SIGNALS)
-        pointer = ctypes.cast(scopes, ctypes.POINTER(plumbing.RulesetAttr))
-        rules = plumbing.get_create_ruleset()(pointer, ctypes.sizeof(scopes), 0)
-        plumbing.get_restrict_self()(rules, 0)
-        os.close(rules)
+    from landlock import FSAccess, plumbing
+
+    if plumbing.landlock_abi_version() < _SCOPES_ABI:
+        return
+    handled = (ctypes.c_uint64 * 3)(FSAccess.REFER, 0, _SCOPE_SIGNALS)  # files, ports, scopes
+    pointer = ctypes.cast(handled, ctypes.POINTER(plumbing.RulesetAttr))
+    rules = plumbing.get_create_ruleset()(pointer, ctypes.sizeof(handled), 0)
+    # Every set of rules forbids moving a file to another folder, unless it says otherwise.
+    moving = plumbing.PathBeneathAttr(FSAccess.REFER, os.open(scratch, os.O_RDONLY))
+    plumbing.get_add_rule()(rules, _PATH_BENEATH, ctypes.byref(moving), 0)
+    plumbing.get_restrict_self()(rules, 0)
 
 
 def _guard_calls() -> None:
+    import pyseccomp
+
     calls, refuse = pyseccomp.SyscallFilter(pyseccomp.ALLOW), pyseccomp.ERRNO(errno.EPERM)
     for name in _REFUSED:
         calls.add_rule(refuse, name)

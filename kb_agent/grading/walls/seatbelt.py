@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import nono_py
-
 _SYSTEM = (
     *("/System/Library", "/System/Volumes/Preboot/Cryptexes", "/Library/Apple", "/Library/Fonts"),
     *("/private/var/db/timezone", "/opt/homebrew/Cellar", "/opt/homebrew/opt"),
@@ -19,6 +17,8 @@ _RULES = (  # the supervisor measures its workers, and ends them
 
 def enter(readable: list[str], listable: list[str], scratch: str) -> None:
     """Confine this process and all that it starts, for good."""
+    import nono_py  # which only a Mac has
+
     allowed = nono_py.CapabilitySet()
     for path in [*readable, *_SYSTEM]:
         if Path(path).is_dir():
