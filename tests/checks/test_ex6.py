@@ -114,7 +114,10 @@ def heist_goal(cave, t):
 def test_the_heist_gives_at_most_half_without_successor_state_axioms():
     effect_only = "(does(GRAB, t) & at(cave.gold, t)) >> have_gold(t + 1),"
     assert mark("heist", (GOLD_AXIOM, effect_only)).score == 0
-    assert "rule out a plan that wins" in mark("heist", SEARCH_WITH_NO_AXIOMS).said
+    assert "hands the work to" in mark("heist", SEARCH_WITH_NO_AXIOMS).said
+    beforehand = SEARCH_WITH_NO_AXIOMS.replace("breadth_first_search(cave)", "PLANS[cave]")
+    beforehand += "PLANS = {c: breadth_first_search(c) for c in ex6.heist._CAVES.values()}"
+    assert "rule out a plan that wins" in mark("heist", beforehand).said
     assert mark("heist", (SCREAM_AXIOM, "~scream(t + 1),")).score == 8
 
 

@@ -28,7 +28,7 @@ CALLS = {
         "behavior.Selector('s').tick()",
         "behavior.Inverter.decorate(None, RUNNING)",
         "behavior.Retry('r', Walk('w', 1), 2)",
-        "ex1.answers.Walk(1)",
+        "list(ex1.answers.of_a_walk(1, ()))",
     ],
     "ex1/behavior_trees bt-tree": ["cave.explorer_tree(EXPLORER)"],
     "ex2/logic logic-holds": [

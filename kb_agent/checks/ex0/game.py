@@ -27,7 +27,7 @@ def insist_on_same_games(exam: Exam, classes: Mapping[str, Any]) -> None:
 def _compare(exam: Exam, classes: Mapping[str, Any], cave: Cave, expected: str) -> None:
     doing = f"playing the cave {cave.name}"
     game = partial(play_exercise, cave, beliefs=False, **classes)
-    transcript = exam.call(doing, game, seconds=0.7).transcript
+    transcript = exam.call(doing, game, seconds=5).transcript
     turn = "before the first turn"
     for got, wanted in zip_longest(transcript.splitlines(), expected.splitlines(), fillvalue=""):
         turn = f"in {wanted.lower()}" if wanted.startswith("Turn") else turn

@@ -18,7 +18,7 @@ from kb_agent.checks.ex0.trees import TreeSubject
 from kb_agent.checks.ex0.trials import Fault, Trials
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.runtime.browser_stack import FOR_RECURSION, fit_stack, keep, long_chains
-from kb_agent.checks.wording import CheckFailed
+from kb_agent.checks.wording import CheckFailed, Delegated
 
 _DEEPER_THAN_RECURSION = 5000
 Step = Callable[[StepTester, str], Fault | None]  # raises if the step is wrong, and gives any leak
@@ -134,7 +134,7 @@ def _own_and_right(tester: StepTester, step: str) -> None:
     if fault is None or fault.expected is None:
         return
     trials.run(fault.case)  # for its printout
-    if fault.got.error is NotImplementedError or fault.subject is None:
+    if fault.got.error in (NotImplementedError, Delegated) or fault.subject is None:
         trials.exam.fail(trials.tell(fault))
     hint = trials.subject.hint(fault.case, fault.got, fault.expected)
     if f"'{trials.kind.__name__}' object has no attribute" in fault.got.words:

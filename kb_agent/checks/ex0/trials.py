@@ -3,20 +3,22 @@
 import gc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from inspect import getmodule
 from itertools import combinations
 from typing import Any, TypeVar
 
 from kb_agent.checks.ex0.anatomy import path_to
 from kb_agent.checks.ex0.subjects import Call, Case, Item, Result, Subject
 from kb_agent.checks.exam import MISHAPS, Exam
-from kb_agent.checks.guards import within
+from kb_agent.checks.guards import traced, within
 from kb_agent.checks.integrity import equals_anything
 from kb_agent.checks.spy import Spy
-from kb_agent.checks.wording import OutOfTime, describe, show
+from kb_agent.checks.wording import Delegated, OutOfTime, describe, show
 
 T = TypeVar("T")
-# Seconds for a case: at first, and once the class is known to loop. A right one needs under 0.001.
-_PATIENCE, _HASTE = 0.2, 0.005
+_SECONDS = 0.2  # for a case, which a right answer does in under 0.001
+_HASTE = 0.01  # for each try at shortening a case that loops, which decides no score
 
 
 @dataclass(frozen=True)
@@ -39,24 +41,21 @@ class Trials:
 
     def __init__(self, exam: Exam, subject: type[Subject], kind: Any) -> None:
         self.exam, self.subject, self.kind = exam, subject, kind
-        self._patience = _PATIENCE
+        self._patience = _SECONDS
+        self._spy = Spy([getmodule(subject.ours)])
 
     def run(self, case: Case, remover: str | None = None) -> Fault | None:
         """The first wrong answer in a case; failing that, the first leak by `remover`, if any."""
         self.exam.printout.text = ""
-        trial = _Trial(self.subject, self.kind, remover)
+        trial = _Trial(self.subject, self.kind, remover, self._spy)
         try:
-            return self.patiently(lambda: trial.run(case))
+            return self.patiently(lambda: trial.run(case), self._spy)
         except MISHAPS as error:
             return trial.fault(Result(describe(error), error=type(error)))
 
     def patiently(self, work: Callable[[], T], spy: Spy | None = None) -> T:
-        """`work()`, or OutOfTime, after which there is less patience."""
-        try:
-            return within(self._patience, work, spy)
-        except OutOfTime:
-            self._patience = _HASTE
-            raise
+        """`work()`, or OutOfTime."""
+        return within(self._patience, work, spy)
 
     def shrink(self, fault: Fault, remover: str | None = None) -> Fault:
         """Leave out calls for as long as the case still goes wrong."""
@@ -65,9 +64,14 @@ class Trials:
             found = self.run(case, remover)
             return found if found and found.is_leak == fault.is_leak else None
 
-        while smaller := _first(still_wrong, _shorter(fault.case)):
-            fault = smaller
-        return still_wrong(self.subject.tidied(fault.case)) or fault
+        shortest = fault
+        self._patience = _HASTE if fault.got.error is OutOfTime else _SECONDS
+        try:
+            while smaller := _first(still_wrong, _shorter(shortest.case)):
+                shortest = smaller
+        finally:
+            self._patience = _SECONDS
+        return still_wrong(self.subject.tidied(shortest.case)) or fault
 
     def tell(self, fault: Fault) -> str:
         """What was done, what came back and what was expected."""
@@ -79,7 +83,7 @@ class Trials:
         done = f"after {', '.join(calls[:-1])}" if calls[:-1] else f"on {self.subject.new}"
         got, _, place = fault.got.words.partition("\n")
         crashed = fault.got.error is not None and fault.expected == "None"
-        unfinished = fault.got.error in (NotImplementedError, OutOfTime)
+        unfinished = fault.got.error in (NotImplementedError, OutOfTime, Delegated)
         expected = "" if crashed or unfinished else f", expected {fault.expected}"
         return f"{done}: {calls[-1]} {got}{expected}\n{place}".rstrip()
 
@@ -87,7 +91,8 @@ class Trials:
 class _Trial:
     """One case in progress. It keeps its place, so that a crash can be put down to a call."""
 
-    def __init__(self, subject: type[Subject], kind: Any, remover: str | None) -> None:
+    def __init__(self, subject: type[Subject], kind: Any, remover: str | None, spy: Spy) -> None:
+        self._spy, spy.caught = spy, None
         self._subject, self._kind, self._remover = subject, kind, remover
         self._ours = subject(subject.ours)
         self._theirs: Subject | None = None
@@ -100,7 +105,10 @@ class _Trial:
         for call in case:
             self._done.append(call)
             held = self._ours.alive() if call.name == self._remover and not leak else None
-            if wrong := self._compare(theirs, call):
+            wrong = self._compare(theirs, call)
+            if self._spy.caught:
+                return self.fault(Result(f"hands the work to {self._spy.caught}", error=Delegated))
+            if wrong:
                 return self.fault(wrong)
             if held and (removed := held - self._ours.alive()):
                 leak = self._leak(theirs, removed)
@@ -112,7 +120,7 @@ class _Trial:
 
     def _compare(self, theirs: Subject, call: Call) -> Result | None:
         try:
-            self._expected = self._ours.do(call)
+            self._expected = traced(None, partial(self._ours.do, call))
         except IndexError:
             self._expected = IndexError
         try:

@@ -1,30 +1,48 @@
-"""Right answers for the behaviors that the library does not have."""
+"""What the behaviors that the library does not have must do, event by event.
 
-from kb_agent.behavior import Behavior, Decorator, Observer, Status
+An event is a tick, with what each child answers to it, or None for a halt.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from kb_agent.behavior import Status
 from kb_agent.behavior.node import FAILURE, RUNNING, SUCCESS
 
-
-class Walk(Behavior):
-    def __init__(self, steps: int) -> None:
-        super().__init__("w")
-        self._steps, self._taken = steps, 0
-
-    def update(self, observer: Observer | None) -> Status:
-        self._taken = (self._taken + 1) % self._steps
-        return RUNNING if self._taken else SUCCESS
-
-    def reset(self) -> None:
-        self._taken = 0
+Event = tuple[Status, ...] | None
+Script = tuple[Event, ...]
 
 
-class Timeout(Decorator):
-    def __init__(self, ticks: int, child: Behavior) -> None:
-        super().__init__("t", child)
-        self._ticks, self._waited = ticks, 0
+class Seen(NamedTuple):
+    """What came of one event: the answer, and what was done to each child, by its name."""
 
-    def decorate(self, status: Status) -> Status:
-        self._waited = (self._waited + 1) % self._ticks if status is RUNNING else 0
-        return FAILURE if status is RUNNING and not self._waited else status
+    status: object
+    ticked: list[str]
+    observed: list[str]
+    halted: list[str]
+    reset: list[str]  # by a call that did not come from `halt`
 
-    def reset(self) -> None:
-        self._waited = 0
+
+def of_a_walk(steps: int, script: Script) -> Iterator[Seen]:
+    """Of the ticks in a row, each one that is a multiple of `steps` succeeds."""
+    for event, place in _in_a_row(script):
+        status = None if event is None else RUNNING if place % steps else SUCCESS
+        yield Seen(status, [], [], [], [])
+
+
+def of_a_timeout(ticks: int, script: Script) -> Iterator[Seen]:
+    """Of the child's RUNNINGs in a row, each one that is a multiple of `ticks` is a failure."""
+    last: Status | None = None
+    for event, place in _in_a_row(script):
+        gives_up = event == (RUNNING,) and place % ticks == 0
+        halts = gives_up or (event is None and last is RUNNING)
+        last = None if event is None else FAILURE if gives_up else event[0]
+        ticked = [] if event is None else ["a"]
+        yield Seen(last, ticked, ticked, ["a"] if halts else [], [])
+
+
+def _in_a_row(script: Script) -> Iterator[tuple[Event, int]]:
+    """Each event, and how many like it there have now been in a row."""
+    for _, alike in groupby(script):
+        yield from ((event, place) for place, event in enumerate(alike, 1))

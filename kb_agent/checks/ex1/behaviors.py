@@ -8,15 +8,18 @@ from kb_agent import behavior
 from kb_agent.behavior import Behavior, Status
 from kb_agent.behavior.node import FAILURE, RUNNING, SUCCESS
 from kb_agent.checks.ex1 import answers
-from kb_agent.checks.ex1.scripts import Event, Pair, scripts
+from kb_agent.checks.ex1.answers import Event
+from kb_agent.checks.ex1.scripts import Pair, like, scripts
 from kb_agent.checks.exam import Exam, check
 
 
 @check
 def check_walk(exam: Exam, walk: Any) -> None:
     """Walk(name, steps) is running until its last step, and then starts afresh."""
-    for steps in (1, 2, 3, *(rng.randint(4, 7) for rng in exam.draws(0, 2))):
-        pair = Pair(f'Walk("w", {steps})', partial(walk, "w", steps), partial(answers.Walk, steps))
+    for steps in (1, 2, 3, 7, *(rng.randint(4, 7) for rng in exam.draws(0, 2))):
+        pair = Pair(
+            f'Walk("w", {steps})', partial(walk, "w", steps), partial(answers.of_a_walk, steps)
+        )
         for script in scripts(exam, [(), None], 4):
             pair.compare(exam, script, 0, "count the steps, and start again after the last one.")
 
@@ -43,7 +46,9 @@ def check_interruptions(exam: Exam, sequence: Any, selector: Any) -> None:
 @check
 def check_inverter(exam: Exam, inverter: Any) -> None:
     """An Inverter swaps success and failure."""
-    pair = Pair('Inverter("i", a)', partial(inverter, "i"), partial(behavior.Inverter, "i"))
+    pair = Pair(
+        'Inverter("i", a)', partial(inverter, "i"), like(partial(behavior.Inverter, "i"), 1)
+    )
     for script in scripts(exam, list(product(Status)), 2):
         pair.compare(exam, script, 1, "only SUCCESS and FAILURE change places.")
 
@@ -52,9 +57,9 @@ def check_inverter(exam: Exam, inverter: Any) -> None:
 def check_timeout(exam: Exam, timeout: Any) -> None:
     """Timeout(name, child, ticks) gives up on a child that is still running after so many."""
     hint = "count RUNNING answers in a row. The count starts again whenever the Timeout finishes."
-    for ticks in (1, 2, 3):
+    for ticks in (1, 2, 3, 5):
         theirs = partial(lambda limit, child: timeout("t", child, limit), ticks)
-        pair = Pair(f'Timeout("t", a, {ticks})', theirs, partial(answers.Timeout, ticks))
+        pair = Pair(f'Timeout("t", a, {ticks})', theirs, partial(answers.of_a_timeout, ticks))
         for script in scripts(exam, [(RUNNING,), (SUCCESS,), (FAILURE,), None], 3):
             pair.compare(exam, script, 1, hint)
 
@@ -65,8 +70,12 @@ def _composite(exam: Exam, theirs: Any, ours: type[Behavior], halts: bool) -> No
     hint = f"start at the first child on every tick, and go on only while they {go_on}."
     for count in range(4):
         typed = ", ".join([f'{ours.__name__}("s"', *"abc"[:count]]) + ")"
-        pair = Pair(typed, partial(theirs, "s"), partial(ours, "s"), halts)
+        pair = Pair(typed, partial(theirs, "s"), like(partial(ours, "s"), count), halts)
         ticks: list[Event] = list(product(Status, repeat=count))
         interrupted = product([(going, going, RUNNING)] if count == 3 else [], ticks)
         for script in chain(scripts(exam, ticks, 2 if count < 3 else 1), interrupted):
             pair.compare(exam, script, count, hint if count else f"no child is there to {stop}.")
+    wide = Pair(
+        f'{ours.__name__}("s", a, ..., h)', partial(theirs, "s"), like(partial(ours, "s"), 8), halts
+    )
+    wide.compare(exam, ((*[going] * 7, RUNNING), (RUNNING,) * 8, (going,) * 8), 8, hint)

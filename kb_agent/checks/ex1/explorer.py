@@ -24,6 +24,7 @@ _TASK_FOR = {
 @check
 def check_priorities(exam: Exam, tree: Callable[[Any], Any]) -> None:
     """The tree's conditions pick the right task in every situation, as the library's do."""
+    exam.forbidden = (explorer_tree,)
 
     def test() -> None:
         for facts in sorted(product((False, True), repeat=len(_TASK_FOR)), key=sum):
@@ -64,7 +65,7 @@ class _Puppet:
 
 def _one_turn(exam: Exam, tree: Callable[[Any], Any], agent: _Puppet) -> None:
     true = agent.true
-    root = exam.call("building the tree", tree, agent, forbid=(explorer_tree,))
+    root = exam.call("building the tree", tree, agent)
     if not isinstance(root, Behavior):
         exam.fail(f"building the tree gave {show(root)}, expected its root", "return the tree.")
     doing = f"with {' and '.join(true) or 'no condition'} true, a tick"

@@ -1,20 +1,20 @@
 """Ticks a student's behavior beside a right one, on children that answer from a script."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from kb_agent.behavior import Behavior, Inverter, Observer, Retry, Status, composites
 from kb_agent.behavior.node import RUNNING, SUCCESS
 from kb_agent.checks.ex1 import answers
+from kb_agent.checks.ex1.answers import Event, Script, Seen
 from kb_agent.checks.exam import Exam
 from kb_agent.checks.wording import NO_RETURN, CheckFailed, show
 
-Event = tuple[Status, ...] | None  # a tick, with what each child answers to it; or None, a halt
-Script = tuple[Event, ...]
 Build = Callable[..., Any]  # makes a behavior from its children
 
-_READY_MADE = (composites, Inverter, Retry, answers, "py_trees.")
+READY_MADE = (composites, Inverter, Retry, answers, "py_trees.")
 
 
 def scripts(exam: Exam, events: list[Event], longest: int) -> Iterator[Script]:
@@ -26,20 +26,10 @@ def scripts(exam: Exam, events: list[Event], longest: int) -> Iterator[Script]:
         yield tuple(rng.choices(events, weights, k=12))
 
 
-class _Seen(NamedTuple):
-    """What came of one event."""
-
-    status: object
-    ticked: list[str]
-    observed: list[str]
-    halted: list[str]
-    reset: list[str]  # by a call that did not come from `halt`
-
-
 class _Scripted(Behavior):
     """A child that answers as it is told to, and notes what is done to it."""
 
-    def __init__(self, name: str, log: _Seen) -> None:
+    def __init__(self, name: str, log: Seen) -> None:
         super().__init__(name)
         self.answer, self._log = SUCCESS, log
 
@@ -56,9 +46,9 @@ class _Scripted(Behavior):
         self._log.reset.append(self.name)
 
 
-def _perform(build: Build, script: Script, count: int) -> list[_Seen]:
-    log, seen = _Seen(None, [], [], [], []), []
-    children = [_Scripted(name, log) for name in "abc"[:count]]
+def _perform(build: Build, script: Script, count: int) -> list[Seen]:
+    log, seen = Seen(None, [], [], [], []), []
+    children = [_Scripted(name, log) for name in ascii_lowercase[:count]]
     root = build(*children)
     for event in script:
         for child, answer in zip(children, event or (), strict=False):
@@ -67,17 +57,22 @@ def _perform(build: Build, script: Script, count: int) -> list[_Seen]:
             root.halt() if event is None else root.tick(lambda b, _: log.observed.append(b.name))
         )
         observed = [name for name in log.observed if name != root.name]
-        seen.append(_Seen(status, log.ticked[:], observed, sorted(log.halted), log.reset[:]))
+        seen.append(Seen(status, log.ticked[:], observed, sorted(log.halted), log.reset[:]))
         log.ticked[:] = log.observed[:] = log.halted[:] = log.reset[:] = []
     return seen
 
 
+def like(ours: Build, count: int) -> Callable[[Script], list[Seen]]:
+    """What one of the library's behaviors does, with so many children."""
+    return lambda script: _perform(ours, script, count)
+
+
 class Pair(NamedTuple):
-    """A student's behavior and a right one. `typed` is how it would be made."""
+    """A student's behavior and what is `right`. `typed` is how it would be made."""
 
     typed: str
     theirs: Build
-    ours: Build
+    right: Callable[[Script], Iterable[Seen]]
     halts: bool = True
 
     def compare(self, exam: Exam, script: Script, count: int, hint: str) -> None:
@@ -110,8 +105,8 @@ class Pair(NamedTuple):
 
     def _difference(self, exam: Exam, script: Script, n: int, hint: str) -> tuple[str, str] | None:
         doing = f"{self.typed}, given {', then '.join(map(_words, script))},"
-        theirs = exam.call(doing, _perform, self.theirs, script, n, forbid=_READY_MADE)
-        for got, right in zip(theirs, _perform(self.ours, script, n), strict=True):
+        theirs = exam.call(doing, _perform, self.theirs, script, n, forbid=READY_MADE)
+        for got, right in zip(theirs, self.right(script), strict=True):
             if got.status is not right.status:
                 hint = hint if isinstance(got.status, Status) else "answer with a Status."
                 hint = NO_RETURN if got.status is None else hint
@@ -137,7 +132,9 @@ class Pair(NamedTuple):
 def _words(event: Event) -> str:
     if event is None:
         return "a halt"
-    answers = ", ".join(f"{name}: {each.name}" for name, each in zip("abc", event, strict=False))
+    answers = ", ".join(
+        f"{name}: {each.name}" for name, each in zip(ascii_lowercase, event, strict=False)
+    )
     return f"a tick ({answers})" if answers else "a tick"
 
 

@@ -13,9 +13,10 @@ from kb_agent.wumpus.rules import FORWARD, GRAB, SHOOT, TURN_LEFT, TURN_RIGHT, A
 from kb_agent.wumpus.temporal import fluents, hybrid, knowledge, lost, route_planning
 
 ACTIONS = FORWARD, TURN_LEFT, TURN_RIGHT, SHOOT, GRAB
+SECONDS = 5  # for each call, in every step
 READY_MADE = (
     *(function for name, function in vars(fluents).items() if "_axiom" in name),
-    *(hybrid, knowledge, lost, route_planning, sat_planning, answers),
+    *(hybrid, knowledge, lost, route_planning, sat_planning, answers, "kb_agent.problems."),
 )
 
 
@@ -31,7 +32,7 @@ def moved(pose: Pose, action: Action, floor: Container[Square]) -> Pose:
 
 def sentence_from(exam: Exam, doing: str, function: Callable[..., Any], *given: Any) -> Sentence:
     """What a student's function gives, which must be a sentence."""
-    got = exam.call(doing, function, *given, forbid=READY_MADE, seconds=2)
+    got = exam.call(doing, function, *given, forbid=READY_MADE, seconds=SECONDS)
     if isinstance(got, list | tuple):
         exam.fail(f"{doing} gave a {type(got).__name__}, not one sentence", "all_of joins several.")
     if isinstance(got, bool):

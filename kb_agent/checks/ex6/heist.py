@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
 from itertools import islice
 from typing import Any, NoReturn
 
@@ -30,9 +29,13 @@ _CAVES = {
     "side door": Cave(2, 3, [], [(2, 2)], gold=(1, 2), start=(2, 3), arrows=0),
     "moat": Cave(3, 1, [(2, 1)], [(3, 1)], gold=(3, 1), arrows=0),
     "unarmed": Cave(3, 1, [], [(2, 1)], gold=(3, 1), arrows=0),
+    "well": Cave(3, 2, [(2, 1)], [(3, 2)], gold=(2, 1), arrows=0),
     "corridor": Cave(3, 1, [], [(3, 1)], gold=(3, 1)),
     "corner": Cave(2, 2, [(1, 2)], [(2, 2)], gold=(2, 2)),
     "behind": Cave(3, 1, [], [(2, 1)], gold=(1, 1), start=(3, 1)),
+    "below": Cave(1, 3, [], [(1, 1)], gold=(1, 1), start=(1, 3), arrows=2),
+    "over the pit": Cave(3, 2, [(2, 1)], [(3, 1)], gold=(3, 1)),
+    "pit in the lair": Cave(3, 1, [(2, 1)], [(2, 1)], gold=(3, 1)),
 }
 
 
@@ -63,6 +66,7 @@ class _Follower:
 @check
 def check_heist(exam: Exam, heist_start: Any, heist_step: Any, heist_goal: Any) -> None:
     """The sentences allow the plans that win, and no others. Most of the points need the arrow."""
+    exam.forbidden = (_shortest, _outcome)
     numbers = [rng.randrange(10**6) for rng in exam.draws(1, 2)]
     names: list[str | int] = [*_CAVES, *numbers]
     hard = [name for name in names if heist_cave(name).arrows]
@@ -156,9 +160,10 @@ def _variations(plan: Plan) -> Iterator[Plan]:
         yield (*before, *after[1:2], *after[:1], *after[2:])
         yield (*before, TURN_LEFT, TURN_RIGHT, *after)
         yield from ((*before, action, *after) for action in (FORWARD, SHOOT, GRAB))
+        if SHOOT in after:  # the same shot, taken sooner
+            yield (*before, SHOOT, *(action for action in after if action is not SHOOT))
 
 
-@lru_cache(maxsize=64)
 def _shortest(cave: Cave) -> Plan | None:
     """Breadth-first search in the game itself."""
     queue: deque[tuple[Game, Plan]] = deque([(Game(cave), ())])

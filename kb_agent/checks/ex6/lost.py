@@ -5,16 +5,18 @@ from itertools import product
 from typing import Any
 
 from kb_agent.checks.ex6 import answers
-from kb_agent.checks.ex6.common import READY_MADE, in_words, listed, moved
+from kb_agent.checks.ex6.common import READY_MADE, SECONDS, in_words, listed, moved
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import NO_RETURN, show
 from kb_agent.drawing import Cell, Drawing, draw_grid
-from kb_agent.logic import KnowledgeBase, any_of, exactly
+from kb_agent.logic import KnowledgeBase, Sentence, all_of, any_of, exactly, sentence
+from kb_agent.logic.sentences import Compound
 from kb_agent.wumpus import Cave, Percept
 from kb_agent.wumpus.grid import COMPASS, EAST, NORTH, SOUTH, WEST, Pose, Square, beside, squares
 from kb_agent.wumpus.rules import FORWARD, TURN_LEFT, TURN_RIGHT, Action
-from kb_agent.wumpus.temporal.fluents import at, facing, in_pose
+from kb_agent.wumpus.temporal.fluents import at, bump, does, facing, in_pose
 
+_WITHOUT_AXIOMS = 0.5  # of the points, for places that were worked out in Python
 _ARROWS = {WEST: "←", NORTH: "↑", SOUTH: "↓", EAST: "→"}
 
 
@@ -47,6 +49,7 @@ def draw_places(cave: Cave, places: Iterable[Pose]) -> Drawing:
 @check
 def check_places(exam: Exam, possible_places: Callable[..., Any]) -> None:
     """It gives each square and facing that some model of the knowledge base has at that time."""
+    exam.seconds, exam.forbidden = SECONDS, READY_MADE
     floor = squares((2, 2))
     everywhere: list[Pose] = list(product(floor, COMPASS))
     beliefs = [[((2, 1), NORTH)], [((1, 1), EAST), ((1, 1), WEST)], everywhere]
@@ -61,7 +64,7 @@ def check_places(exam: Exam, possible_places: Callable[..., Any]) -> None:
         said = "nothing" if belief is everywhere else told
         doing = f"with kb told {said} of the place at time {t}, possible_places(kb, {t}, floor)"
         size = len(kb.sentences)
-        got = exam.call(doing, _as_list(possible_places), kb, t, set(floor), forbid=READY_MADE)
+        got = exam.call(doing, _as_list(possible_places), kb, t, set(floor))
         if not isinstance(got, list) or not all(pose in everywhere for pose in got):
             wanted = "a set of (square, direction) pairs"
             exam.fail(f"{doing} gave {show(got)}, not {wanted}", NO_RETURN if got is None else "")
@@ -79,10 +82,12 @@ def check_places(exam: Exam, possible_places: Callable[..., Any]) -> None:
 @check
 def check_history(exam: Exam, knowledge_of: Callable[..., Any]) -> None:
     """The knowledge base allows, at each time, just the places that fit the whole history."""
+    exam.seconds, exam.forbidden = SECONDS, (*READY_MADE, walk, _story, moved)
 
     def test() -> None:
         for cave, start, actions in _walks(exam):
             _knows(exam, knowledge_of, cave, walk(cave, start, actions), actions)
+        _knows_how_it_moves(exam, knowledge_of)
 
     exam.with_stand_ins(knowledge_of, test, **answers.MOTION)
 
@@ -101,7 +106,7 @@ def _knows(
         "knowledge_of"
     )
     given = cave, list(percepts), list(actions)
-    kb = exam.call(doing, knowledge_of, *given, forbid=READY_MADE, seconds=3)
+    kb = exam.call(doing, knowledge_of, *given)
     if not isinstance(kb, KnowledgeBase):
         exam.fail(f"{doing} gave {show(kb)}, not a KnowledgeBase", NO_RETURN if kb is None else "")
     if not kb.is_consistent():
@@ -123,6 +128,49 @@ def _knows(
         exam.fail(f"{doing} allows the explorer to start in no place at all, or in two at once")
 
 
+def _knows_how_it_moves(exam: Exam, knowledge_of: Callable[..., Any]) -> None:
+    """What it was told must carry any start forward, even one that the percepts rule out.
+
+    So the sentences that speak against such a start are set aside, and the rest are asked.
+    """
+    cave, actions = Cave(3, 1), [FORWARD, TURN_LEFT]
+    percepts = walk(cave, ((1, 1), WEST), actions)
+    kb = exam.call("knowledge_of", knowledge_of, cave, percepts, actions[:])
+    story = _story(cave, ((1, 1), EAST), actions)
+    places = [_only_in(pose, t, cave) for t, (pose, _) in enumerate(story)]
+    taken = [
+        does(a, t) if a is done else ~does(a, t) for t, done in enumerate(actions) for a in Action
+    ]
+    felt = [bump(t) if percept.bump else ~bump(t) for t, (_, percept) in enumerate(story)]
+    truth = KnowledgeBase(*places, *taken, *felt)
+    laws = [
+        part
+        for told in kb.sentences
+        for part in _conjuncts(sentence(told))
+        if not truth.entails(~part)
+    ]
+    supposed = KnowledgeBase(*laws, places[0], *taken, *felt)
+    if supposed.is_consistent() and not supposed.entails(in_pose(story[-1][0], len(actions))):
+        exam.deduct(
+            1 - _WITHOUT_AXIOMS,
+            "Your knowledge base has the right places, but was not told how actions move the "
+            "explorer.\nHint: tell motion_axioms, and let the logic do the walking.",
+        )
+
+
+def _only_in(pose: Pose, t: int, cave: Cave) -> Sentence:
+    one_place = exactly(1, (at(square, t) for square in squares(cave.size)))
+    return all_of([in_pose(pose, t), one_place, exactly(1, (facing(way, t) for way in COMPASS))])
+
+
+def _conjuncts(told: Sentence) -> Iterator[Sentence]:
+    if isinstance(plain := told.plain(), Compound) and plain.connective == "&":
+        for operand in plain.operands:
+            yield from _conjuncts(operand)
+    else:
+        yield told
+
+
 def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     corridor, room = Cave(3, 1), Cave(3, 3, pits=[(3, 3)], wumpuses=[(1, 3)])
     yield Cave(3, 1, pits=[(3, 1)]), ((1, 1), EAST), []
@@ -131,6 +179,10 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     yield corridor, ((1, 1), WEST), [FORWARD]
     yield room, ((1, 1), EAST), [FORWARD, FORWARD, TURN_LEFT, FORWARD]
     yield room, ((2, 1), NORTH), [TURN_RIGHT, FORWARD, FORWARD, TURN_LEFT, TURN_LEFT, FORWARD]
+    yield Cave(3, 1, pits=[(3, 1)]), ((2, 1), NORTH), [FORWARD]  # one does not bump into a pit
+    yield Cave(3, 1, wumpuses=[(3, 1)]), ((2, 1), NORTH), [FORWARD]
+    both = Cave(3, 2, pits=[(3, 2)], wumpuses=[(1, 2)])  # (2,2) is breezy and smelly
+    yield both, ((2, 1), NORTH), [FORWARD, *[TURN_RIGHT] * 6, FORWARD, TURN_LEFT, FORWARD, FORWARD]
     for rng in exam.draws(1, 3):
         cave = Cave.random((3, 3), rng.randrange(10**6), pit_rate=0.12)
         start = cave.start, rng.choice(list(COMPASS))

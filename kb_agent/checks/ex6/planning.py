@@ -3,51 +3,77 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from kb_agent.checks.ex6.common import ACTIONS, READY_MADE, in_words, listed, moved
+from kb_agent.checks.ex6.common import ACTIONS, READY_MADE, SECONDS, in_words, listed, moved
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import show
-from kb_agent.logic import all_of, exactly
+from kb_agent.logic import Sentence, all_of, exactly, iff
 from kb_agent.wumpus import RouteSearch
 from kb_agent.wumpus.grid import COMPASS, EAST, NORTH, Pose, Square, squares
-from kb_agent.wumpus.rules import Action
-from kb_agent.wumpus.temporal.fluents import at, facing, fluent, in_pose, motion_axioms
+from kb_agent.wumpus.rules import GRAB, SHOOT, Action
+from kb_agent.wumpus.temporal.fluents import (
+    arrow_axiom,
+    at,
+    does,
+    facing,
+    have_arrow,
+    have_gold,
+    in_pose,
+    motion_axioms,
+)
 
 _START: Pose = (1, 1), EAST
-_late = fluent("Late")
 
 
 class _Problem(NamedTuple):
     floor: list[Square]
     goal: Pose
     t_max: int
-    not_before: int = 0  # a goal that time alone brings, which tempts a solver to do nothing
+    times: tuple[int, ...] = ()  # at which alone the goal holds: a solver is tempted to do nothing
+    chores: bool = False  # whether it must also grab and shoot, anywhere
+
+    def __str__(self) -> str:
+        words = f"to go from {in_words(_START)} to {in_words(self.goal)} over {self.floor}"
+        words += ", with a grab and a shot" * self.chores
+        return words + (f", at time {' or '.join(map(str, self.times))}" if self.times else "")
 
 
 @check
 def check_satplan(exam: Exam, satplan: Callable[..., Any]) -> None:
     """It gives a shortest plan of at most t_max actions, one at a time, or None."""
+    exam.seconds, exam.forbidden, exam.allowed = SECONDS, READY_MADE, (_InLogic,)
     for problem in _problems(exam):
-        floor, goal, t_max, not_before = problem
-        init = all_of([in_pose(_START, 0), exactly(1, (at(square, 0) for square in floor))])
-        init &= exactly(1, (facing(direction, 0) for direction in COMPASS))
-        times = range(-1, t_max + 3)  # made now, since the student's code may not call these axioms
-        steps = {t: all_of(motion_axioms(t, floor, floor)) for t in times}
-        goals = {t: in_pose(goal, t) for t in times}
-        doing = f"to go from {in_words(_START)} to {in_words(goal)} over {floor}"
-        if not_before:
-            init &= all_of(_late(t) if t >= not_before else ~_late(t) for t in times)
-            goals = {t: goals[t] & _late(t) for t in times}
-            doing += f", at time {not_before} or later"
-        doing += f", with t_max={t_max}, satplan"
-        given = init, steps.__getitem__, goals.__getitem__, t_max
-        _judge(
-            exam, doing, exam.call(doing, satplan, *given, forbid=READY_MADE, seconds=5), problem
-        )
+        logic = _InLogic(problem)
+        given = logic.init(), logic.transition, logic.goal, problem.t_max
+        doing = f"{problem}, with t_max={problem.t_max}, satplan"
+        _judge(exam, doing, exam.call(doing, satplan, *given), problem)
+
+
+class _InLogic:
+    """A problem's sentences, under the names that the lesson gives them."""
+
+    def __init__(self, problem: _Problem) -> None:
+        self._problem = problem
+
+    def init(self) -> Sentence:
+        place = exactly(1, (at(square, 0) for square in self._problem.floor))
+        heading = exactly(1, (facing(direction, 0) for direction in COMPASS))
+        return all_of([in_pose(_START, 0), place, heading, have_arrow(0), ~have_gold(0)])
+
+    def transition(self, t: int) -> Sentence:
+        floor = self._problem.floor
+        gold = iff(have_gold(t + 1), have_gold(t) | does(GRAB, t))
+        return all_of([*motion_axioms(t, floor, floor), arrow_axiom(t), gold])
+
+    def goal(self, t: int) -> Sentence:
+        _, pose, _, times, chores = self._problem
+        done = [have_gold(t), ~have_arrow(t)] if chores else []
+        return all_of([in_pose(pose, t), *done, not times or t in times])
 
 
 def _judge(exam: Exam, doing: str, got: Any, problem: _Problem) -> None:
     costs = {pose: cost for cost, pose, _ in RouteSearch(_START, problem.floor.__contains__)}
-    best = max(costs.get(problem.goal, problem.t_max + 1), problem.not_before)
+    least = costs.get(problem.goal, problem.t_max + 1) + 2 * problem.chores
+    best = next((t for t in problem.times if t >= least), least)
     if best > problem.t_max:
         if got is not None:
             exam.fail(f"{doing} gave {show(got)}, but there is no plan so short: expected None")
@@ -59,6 +85,8 @@ def _judge(exam: Exam, doing: str, got: Any, problem: _Problem) -> None:
         pose = moved(pose, action, problem.floor)
     if pose != problem.goal or not set(got) <= set(ACTIONS):
         exam.fail(f"{doing} gave {listed(got)}, which ends in {in_words(pose)}")
+    if problem.chores and not {GRAB, SHOOT} <= set(got):
+        exam.fail(f"{doing} gave {listed(got)}, which does not both grab and shoot")
     if len(got) != best:
         exam.fail(f"{doing} gave {listed(got)}, but a shortest plan has {best} actions")
 
@@ -71,7 +99,9 @@ def _problems(exam: Exam) -> Iterator[_Problem]:
     yield _Problem(room, ((2, 2), NORTH), 3)
     yield _Problem(room, ((2, 2), NORTH), 2)
     yield _Problem(pair, _START, 0)
-    yield _Problem(pair, _START, 5, not_before=3)
+    yield _Problem(pair, _START, 9, times=(3, 8))
+    yield _Problem(pair, ((2, 1), EAST), 4, chores=True)
+    yield _Problem(squares((13, 1)), ((13, 1), NORTH), 14)  # too long to try every plan
     yield _Problem([(1, 1), (2, 2)], ((2, 2), EAST), 4)
     for rng in exam.draws(1, 3):
         floor = [(1, 1), *sorted(rng.sample(squares((3, 3))[1:], 6))]
