@@ -9,16 +9,12 @@ B11 <=> (P12 | P21)
 exactly(1, W11, W21, W31)
 """
 
-import sys
-import warnings
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import takewhile
-from traceback import walk_stack
 from typing import TYPE_CHECKING, TypeAlias
 
 from kb_agent.files import InputError
-from kb_agent.logic.parser import Parsed, parse
+from kb_agent.logic.parser import parse
 from kb_agent.logic.sentences import FALSE, TRUE, Compound, Connective, Sentence, Symbol
 
 if TYPE_CHECKING:
@@ -31,20 +27,8 @@ def sentence(given: SentenceLike) -> Sentence:
     """A Sentence from text, a sympy Boolean, True or False."""
     if isinstance(given, Sentence):
         return given
-    if not isinstance(given, str):
-        return read(given)
-    parsed = _parse(given)
-    for warning in parsed.warnings:
-        _warn(warning)
-    return parsed.sentence
-
-
-def read(given: SentenceLike) -> Sentence:
-    """The same without a warning about its notation, for what has been through `sentence`."""
-    if isinstance(given, Sentence):
-        return given
     if isinstance(given, str):
-        return _parse(given).sentence
+        return _parse_short(given) if len(given) < 200 else parse(given)
     if isinstance(given, bool):
         return TRUE if given else FALSE
     if any(kind.__module__.startswith("sympy.") for kind in type(given).__mro__):
@@ -105,14 +89,3 @@ def _compound(connective: Connective, parts: Iterable[SentenceLike], bound: int 
 
 
 _parse_short = lru_cache(maxsize=4096)(parse)
-
-
-def _parse(text: str) -> Parsed:
-    return _parse_short(text) if len(text) < 200 else parse(text)
-
-
-def _warn(doubt: str) -> None:
-    """Warn at the caller's own line, where Python shows a warning only once."""
-    callers = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
-    ours = sum(1 for _ in takewhile(lambda name: name.startswith("kb_agent.logic"), callers))
-    warnings.warn(doubt, stacklevel=ours + 1)

@@ -21,7 +21,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from kb_agent.drawing import Drawing
-from kb_agent.logic.builders import SentenceLike, read
+from kb_agent.logic.builders import SentenceLike, sentence
 from kb_agent.logic.literals import Variables
 from kb_agent.logic.proofs import Proof
 from kb_agent.logic.sentences import Compound, Sentence
@@ -114,7 +114,9 @@ def derive(
         for told, note in zip(premises, premises.notes, strict=True)
     ]
     origins.append(Step(frozenset(), negates_query=True))
-    given = list(zip([*(read(told).plain() for told in premises), ~query], origins, strict=True))
+    given = list(
+        zip([*(sentence(told).plain() for told in premises), ~query], origins, strict=True)
+    )
     steps = _refutation(given, budget, deadline)
 
     abbreviator = Abbreviator(most=5 * budget)
@@ -176,7 +178,7 @@ def _origin(step: Step, clause: str) -> str:
         return f"resolve {step.parents[0] + 1} and {step.parents[1] + 1} on {step.pivot}"
     if step.source is None:
         return "the query, negated"
-    told = str(read(step.source))
+    told = str(sentence(step.source))
     if told == clause:
         return "told"
     return f"from {told if len(told) <= 72 else told[:69] + '...'}"

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 from kb_agent.files import InputError, write_whole
 from kb_agent.logic import derivations, dimacs, model_checking
-from kb_agent.logic.builders import SentenceLike, read, sentence, symbol_name
+from kb_agent.logic.builders import SentenceLike, sentence, symbol_name
 from kb_agent.logic.clauses import define, encode
 from kb_agent.logic.counting.models import BUDGET, Models, Probability
 from kb_agent.logic.counting.probability import bound_of, bounded_probability_of, probability_of
@@ -49,7 +49,7 @@ class KnowledgeBase(ClauseStore):
 
     def tell(self, told: SentenceLike, note: Any = None) -> None:
         """Add a sentence. Its `note` comes back with any proof that uses it."""
-        given = sentence(told)
+        given = self._read(told)
         if literal := self._as_literal(given):
             clauses = [[literal]]
         elif isinstance(given, Instance):
@@ -86,13 +86,15 @@ class KnowledgeBase(ClauseStore):
         deadline = deadline_in(time_limit)
         if (premises := self._why(query, deadline)) is None:
             return None
-        return derivations.derive(read(query), premises, budget, self._variables.numbers, deadline)
+        return derivations.derive(
+            sentence(query), premises, budget, self._variables.numbers, deadline
+        )
 
     def countermodel(self, query: SentenceLike, time_limit: Seconds = None) -> Model | None:
         """A model of the knowledge base in which `query` is false; None if it is entailed."""
         if self.entails(query, time_limit):
             return None
-        return self._last_model([*self.symbols, *symbols_in([read(query)])])
+        return self._last_model([*self.symbols, *symbols_in([sentence(query)])])
 
     def ask_all(
         self, queries: Iterable[SentenceLike], time_limit: Seconds = None
@@ -134,8 +136,8 @@ class KnowledgeBase(ClauseStore):
 
     def retract(self, told: SentenceLike) -> None:
         """Take back a sentence, such as one side of a contradiction. This restarts the solver."""
-        unwanted = read(told).plain()
-        kept = [p for p in self._premises if read(p.told).plain() != unwanted]
+        unwanted = sentence(told).plain()
+        kept = [p for p in self._premises if sentence(p.told).plain() != unwanted]
         if len(kept) == len(self._premises):
             raise InputError(f"{unwanted} was never told")
         self._restart(kept)
@@ -175,9 +177,9 @@ class KnowledgeBase(ClauseStore):
 
     def truth_table(self, *queries: SentenceLike, symbols: Symbols = None) -> TruthTable:
         """The truth table over some symbols, by default all, and those of the `queries`."""
-        asked = [sentence(query) for query in queries]
+        asked = [self._read(query) for query in queries]
         names = list(dict.fromkeys([*self._numbers(symbols), *symbols_in(asked)]))
-        told = [read(premise.told) for premise in self._premises]
+        told = [sentence(premise.told) for premise in self._premises]
         self._load()
         return model_checking.truth_table(names, told, asked, self._variables, self._solver.solve)
 
@@ -193,9 +195,9 @@ class KnowledgeBase(ClauseStore):
         """
         self._insist_on_consistency(None)
         named = {symbol_name(s, "have a prior"): prior for s, prior in (priors or {}).items()}
-        literal, definition = define(sentence(query), self._variables)
+        literal, definition = define(self._read(query), self._variables)
         extra = [*definition, [literal, -literal]]  # so that both sides count the same symbols
-        if bound := bound_of([read(p.told) for p in self._premises if is_count(p.told)]):
+        if bound := bound_of([sentence(p.told) for p in self._premises if is_count(p.told)]):
             models = self.models(counts=False).narrowed(extra)
             answer = bounded_probability_of(literal, models, named, budget, bound)
             if answer is not None:

@@ -1,19 +1,21 @@
 """Sentences from text, by precedence climbing over the grammar of Russell and Norvig's Figure 7.7.
 
-From tightest to loosest, the connectives are ~ & ^ | => <=>. notation/spellings.py has the other
-ways to write them.
+From tightest to loosest, the connectives are ~ & xor | => <=>. notation/ has the other ways to
+write them. A text that could mean two things is refused.
 
->>> parse("¬A ∧ B ⇒ C").sentence
+>>> parse("¬A ∧ B ⇒ C")
 (~A & B) => C
->>> parse("P1,2 <== B1,1 and not P2,1").sentence
+>>> parse("P1,2 <== B1,1 and not P2,1")
 (B1,1 & ~P2,1) => P1,2
 """
 
-import re
 from typing import NamedTuple, NoReturn, cast
 
 from kb_agent.files import InputError, Limit, clean, excerpt
-from kb_agent.logic.notation.spellings import FUNCTIONS, TOKEN, USUAL, WORDS, hint_for
+from kb_agent.logic.notation.hints import hint_for
+from kb_agent.logic.notation.slips import objection_to
+from kb_agent.logic.notation.spellings import FUNCTIONS, TOKEN, USUAL, WORDS, name_of
+from kb_agent.logic.notation.typesetting import plain
 from kb_agent.logic.sentences import (
     COUNTS,
     FALSE,
@@ -27,20 +29,10 @@ from kb_agent.logic.sentences import (
 
 LENGTH = Limit("a sentence's length", 1_000_000, "characters")
 
-_STRENGTH = {"<=>": 1, "=>": 2, "<==": 2, "|": 3, "^": 4, "&": 5}
+_STRENGTH = {"<=>": 1, "=>": 2, "<==": 2, "|": 3, "⊕": 4, "&": 5}
 _TIGHTEST = 6
-_CLOSING = {"(": ")", "[": "]"}
-_CARET = (
-    "^ is read as exclusive or, though most course notes mean 'and' by it. "
-    "Write & for 'and', or xor for exclusive or."
-)
-
-
-class Parsed(NamedTuple):
-    """A sentence, and a warning for each thing in its text that may not mean what it seems to."""
-
-    sentence: Sentence
-    warnings: tuple[str, ...]
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_CONSTANTS = {"true": TRUE, "false": FALSE}
 
 
 class _Token(NamedTuple):
@@ -49,22 +41,21 @@ class _Token(NamedTuple):
     offset: int
 
 
-def parse(text: str) -> Parsed:
-    """The sentence that `text` spells. Raises InputError, with the column, if it spells none."""
+def parse(text: str) -> Sentence:
+    """The sentence that `text` spells. Raises InputError, with the column, if that is in doubt."""
     LENGTH.check(len(text))
     parser = _Parser(clean(text))
     sentence = parser.sentence(1, 0)
     parser.expect("", "a connective")
-    return Parsed(sentence, tuple(parser.warnings))
+    return sentence
 
 
 class _Parser:
     """Precedence climbing, with one token of look-ahead."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.matches = TOKEN.finditer(text)
-        self.warnings: dict[str, None] = {}
+    def __init__(self, written: str) -> None:
+        self.written, self.text = written, plain(written)
+        self.matches = TOKEN.finditer(self.text)
         self.token = _Token("", None, 0)
         self.take()
 
@@ -85,7 +76,7 @@ class _Parser:
             while self.connective() == sign:
                 self.take()
                 operands.append(self.sentence(strength + 1, depth + 1))
-            left = Compound(cast("Connective", sign), tuple(operands))
+            left = Compound("^" if sign == "⊕" else cast("Connective", sign), tuple(operands))
         return left
 
     def connective(self) -> str:
@@ -93,25 +84,28 @@ class _Parser:
         return WORDS.get(self.token.text.lower(), self.token.text)
 
     def at_operand(self) -> bool:
-        return self.token.kind == "name" or self.token.text in ("~", "(", "[", "true", "false")
+        return self.token.kind == "name" or self.token.text in ("~", *_CLOSING, *_CONSTANTS)
 
     def operand(self, depth: int) -> Sentence:
         if not self.at_operand():
             self.fail("a symbol, '~' or '('")
+        if objection := objection_to(self.token.text):
+            raise InputError(f"{excerpt(self.token.text)} {objection}", None, *self.place())
         text = self.take().text
         if text == "~" or (text.lower() == "not" and self.at_operand()):
             return ~self.sentence(_TIGHTEST, depth + 1)
         if text in _CLOSING:
-            inside = self.sentence(1, depth + 1)
-            self.expect(_CLOSING[text], f"a connective or '{_CLOSING[text]}'")
+            # LaTeX does not show braces, so {A | B} & C could be meant either way.
+            inside = self.sentence(_TIGHTEST if text == "{" else 1, depth + 1)
+            self.expect(
+                _CLOSING[text], "'}'" if text == "{" else f"a connective or '{_CLOSING[text]}'"
+            )
             return inside
         if self.token.text == "(" and (text in COUNTS or text.lower() in FUNCTIONS):
             return self.call(text, depth)
-        if text in ("true", "false"):
-            return TRUE if text == "true" else FALSE
-        if text.lower() in ("true", "false"):
-            self.warnings[f"{text} is read as a symbol; the constant is {text.lower()}."] = None
-        return Symbol(re.sub(r"[\s{}]", "", text))
+        if text.lower() in _CONSTANTS:
+            return _CONSTANTS[text.lower()]
+        return Symbol(name_of(text))
 
     def call(self, name: str, depth: int) -> Sentence:
         """The rest of `at_most(2, A, B, C)`, or of `Implies(A, B)`."""
@@ -136,9 +130,8 @@ class _Parser:
     def take(self) -> _Token:
         taken = self.token
         if found := next(self.matches, None):
-            self.token = _Token(USUAL.get(found[0], found[0]), found.lastgroup, found.start())
-            if found[0] == "^":
-                self.warnings[_CARET] = None
+            text = "?" if found.lastgroup == "ambiguous" else USUAL.get(found[0], found[0])
+            self.token = _Token(text, found.lastgroup, found.start())
         else:
             self.token = _Token("", None, len(self.text.rstrip()))
         return taken
@@ -156,6 +149,6 @@ class _Parser:
     def fail(self, wanted: str, hint: str = "") -> NoReturn:
         written = TOKEN.match(self.text, self.token.offset)
         found = excerpt(written[0]) if written and self.token.text else "the end"
-        cause = f"expected {wanted} but found {found} in {excerpt(self.text.strip(), 60)}"
+        cause = f"expected {wanted} but found {found} in {excerpt(self.written.strip(), 60)}"
         hint = hint or hint_for(self.text[: self.token.offset], self.text[self.token.offset :])
         raise InputError(f"{cause}; {hint}", None, *self.place())

@@ -14,7 +14,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from kb_agent.files import InputError
-from kb_agent.logic.builders import SentenceLike, read
+from kb_agent.logic.builders import SentenceLike, sentence
 from kb_agent.logic.literals import YES, Clause, variables_in
 from kb_agent.logic.sentences import as_latex
 from kb_agent.logic.solving import Deadline, Solver
@@ -41,7 +41,7 @@ class Proof(list[SentenceLike]):
         self.notes = [premise.note for premise in premises]
 
     def _repr_latex_(self) -> str:
-        lines = r" \\ ".join(as_latex(read(told)) for told in self)
+        lines = r" \\ ".join(as_latex(sentence(told)) for told in self)
         return rf"$\begin{{array}}{{l}}{lines}\end{{array}}$" if self else r"$\varnothing$"
 
 

@@ -12,7 +12,7 @@ P12 => B11
 from collections.abc import Callable
 from functools import cache, wraps
 
-from kb_agent.logic.builders import read
+from kb_agent.logic.builders import sentence
 from kb_agent.logic.clauses import Encoder
 from kb_agent.logic.literals import YES, Clause, Variables
 from kb_agent.logic.sentences import Compound, Sentence, Symbol
@@ -53,7 +53,7 @@ class Instance(Sentence):
 
     def __reduce__(self) -> tuple[Callable[..., Sentence], tuple[Sentence]]:
         """It is pickled as the sentence that it stands for, since its function may not be."""
-        return read, (self.plain(),)
+        return sentence, (self.plain(),)
 
     def __deepcopy__(self, memo: object) -> Sentence:
         return self

@@ -130,7 +130,7 @@ def _join(connective: Connective, left: Sentence, right: Sentence) -> Sentence:
 # Printing: as text that reads back the same, and as LaTeX.
 
 _TEXT: dict[str, str] = {word: word for word in ("~", "true", "false", *COUNTS)}
-_TEXT |= {connective: f" {connective} " for connective in ("&", "|", "^", "=>", "<=>")}
+_TEXT |= {connective: f" {connective} " for connective in ("&", "|", "=>", "<=>")} | {"^": " xor "}
 _LATEX = {
     "~": r"\neg ",
     "&": r" \land ",

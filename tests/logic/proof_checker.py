@@ -3,7 +3,7 @@
 from itertools import product
 
 from kb_agent.logic import Symbol
-from kb_agent.logic.builders import read
+from kb_agent.logic.builders import sentence
 
 
 def values(sentence, model):
@@ -61,7 +61,7 @@ def check(derivation, told, query):
             assert step.pivot == pivot.removeprefix("~")
             continue
         assert step.negates_query or any(step.source is each for each in told)
-        source = ~read(query) if step.negates_query else read(step.source)
+        source = ~sentence(query) if step.negates_query else sentence(step.source)
         falsifying = {literal.removeprefix("~"): literal[0] == "~" for literal in step.clause}
         assert len(falsifying) == len(step.clause)
         for helper in set(falsifying) & set(meanings):

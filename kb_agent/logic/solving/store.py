@@ -1,14 +1,16 @@
 """The bookkeeping under a knowledge base: its premises, their clauses, and the solver's state."""
 
+from collections import ChainMap
 from collections.abc import Iterable
 from typing import Any, Self
 
 from kb_agent.files import InputError
-from kb_agent.logic.builders import SentenceLike, read, sentence, symbol_name
+from kb_agent.logic.builders import SentenceLike, sentence, symbol_name
 from kb_agent.logic.clauses import define
 from kb_agent.logic.counting.models import Models
 from kb_agent.logic.literals import YES, Clause, Literal, Variables
 from kb_agent.logic.model_checking import Model
+from kb_agent.logic.notation.slips import clash_with
 from kb_agent.logic.proofs import Contradiction, Premise, Proof, Prover
 from kb_agent.logic.quota import Quota
 from kb_agent.logic.sentences import COUNTS, Compound, Sentence, Symbol, symbols_in
@@ -106,7 +108,7 @@ class ClauseStore:
     def _why(self, query: SentenceLike, deadline: Deadline | None) -> Proof | None:
         if self._satisfiable_with([-self._literal_for(query)], deadline):
             return None
-        literal, definition = define(read(query), self._variables)
+        literal, definition = define(sentence(query), self._variables)
         return self._prover.refute([*definition, [-literal]], deadline)
 
     def _all_models(self) -> Models:
@@ -127,7 +129,7 @@ class ClauseStore:
         return {name: self._variables.named(name) in true for name in names}
 
     def _told_symbols(self) -> list[str]:
-        told = symbols_in(read(premise.told) for premise in self._premises)
+        told = symbols_in(sentence(premise.told) for premise in self._premises)
         return list(dict.fromkeys([*self._declared, *told]))
 
     def _numbers(self, symbols: Symbols) -> dict[str, int]:
@@ -135,6 +137,17 @@ class ClauseStore:
             raise TypeError(f"give a list of symbols, not the one text {symbols!r}")
         names = self._told_symbols() if symbols is None else map(symbol_name, symbols)
         return {name: self._variables.named(name) for name in names}
+
+    def _read(self, given: SentenceLike) -> Sentence:
+        """A sentence. In text, a new symbol is refused if it seems a slip for those in use."""
+        read = sentence(given)
+        if isinstance(given, str):
+            names = dict.fromkeys(symbols_in([read]), 0)
+            known = self._variables.numbers
+            for name in names:
+                if name not in known and (clash := clash_with(name, ChainMap(names, known))):
+                    raise InputError(f"{name} {clash}")
+        return read
 
     def _as_literal(self, given: Sentence) -> Literal | None:
         """The literal that a symbol or a negated symbol is."""
@@ -157,7 +170,7 @@ class ClauseStore:
             return self._asked[query]
         except (KeyError, TypeError):  # new, or not hashable, which `sentence` will explain
             pass
-        literal = self._asked[query] = self._define(sentence(query))
+        literal = self._asked[query] = self._define(self._read(query))
         return literal
 
     def _define(self, query: Sentence) -> Literal:
@@ -168,7 +181,7 @@ class ClauseStore:
 
 def is_count(told: SentenceLike) -> bool:
     """Whether it is a quota, or such a sentence as "exactly 2 of these"."""
-    given = read(told)
+    given = sentence(told)
     return isinstance(given, Quota) or (isinstance(given, Compound) and given.connective in COUNTS)
 
 
