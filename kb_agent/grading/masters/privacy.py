@@ -14,6 +14,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import (
     ClearHiddenTests,
     ClearMarkScheme,
+    ClearSolutions,
     GetGrades,
     NbGraderPreprocessor,
     SaveCells,
@@ -24,7 +25,7 @@ from traitlets.config import Config
 
 from kb_agent.files import write_whole
 from kb_agent.grading.masters.registering import SaveChangedCells
-from kb_agent.grading.masters.versions import StatePoints
+from kb_agent.grading.masters.versions import ClearAnswers, StatePoints
 from kb_agent.grading.storage.database import GRADEBOOK, url_of
 from kb_agent.grading.storage.secrecy import PRIVATE
 from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
@@ -41,8 +42,8 @@ def keep_tests_private(config: Config, root: Path) -> None:
     """
     steps = config.GenerateAssignment.get("preprocessors")
     steps = steps if isinstance(steps, list) else GenerateAssignment.preprocessors.default()
-    ours = [SaveChangedCells if step is SaveCells else step for step in steps]
-    config.GenerateAssignment.preprocessors = [StatePoints, *ours]
+    ours = {SaveCells: SaveChangedCells, ClearSolutions: ClearAnswers}
+    config.GenerateAssignment.preprocessors = [StatePoints, *(ours.get(s, s) for s in steps)]
     config.GenerateAssignment.post_convert_hook = partial(_after_generating, config, root)
     config.CourseDirectory.setdefault("db_url", url_of(root / GRADEBOOK))
     config.GenerateFeedback.post_convert_hook = partial(_after_feedback, config, root)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import nbformat
 from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor, SaveCells
 from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
@@ -36,6 +36,20 @@ class StatePoints(NbGraderPreprocessor):  # type: ignore[misc]
                 if cell.cell_type == "code" and marks.get("grade") and "points" in marks:
                     cell.source = with_points(cell.source, float(marks["points"]))
         return nb, resources
+
+
+class ClearAnswers(ClearSolutions):  # type: ignore[misc]
+    """Leaves an empty line in a cell tagged no-stub, whose answer is text between quotes."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        """Any other cell gets nbgrader's "YOUR CODE HERE"."""
+        stubs = self.code_stub  # type: ignore[has-type]
+        if "no-stub" in cell.metadata.get("tags", []):
+            self.code_stub = dict.fromkeys(stubs, "")
+        try:
+            return tuple(super().preprocess_cell(cell, resources, index))
+        finally:
+            self.code_stub = stubs
 
 
 def student_version(master: str | PathLike[str]) -> str:
