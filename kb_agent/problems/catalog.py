@@ -111,6 +111,8 @@ def add_kind(kind: NewKind) -> NewKind:
     lacking = [name for name in needed if not hasattr(kind, name)]
     if inspect.isabstract(kind):
         lacking += sorted(kind.__abstractmethods__)
+    if "__dataclass_fields__" not in vars(kind):
+        lacking.append("@dataclass(frozen=True, repr=False)")
     if lacking:
         raise InputError(f"{kind.__name__} still needs: {', '.join(lacking)}")
     if not re.fullmatch(r"[a-z][a-z0-9-]*", kind.kind):

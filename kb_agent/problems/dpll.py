@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 from kb_agent.problems.base import RIGHT, Mark, Problem, Slip
@@ -119,12 +120,10 @@ class Dpll(Problem[list[Move]]):
         for line in lines:
             _, text = line.without_number()
             for part in re.split(rf"(?i)[,;:] ?(?:so |then )?(?=(?:{_ANY_WORD})\b)", text):
-                for move in self._moves_in(part, line):
-                    is_reversal = move.word == "guess" and move.literal.startswith("~")
-                    if is_reversal and moves and str(moves[-1]) in ("backtrack", "conflict"):
-                        moves[-1] = move._replace(word="backtrack")  # one step, on two lines
-                    else:
-                        moves.append(move)
+                moves += self._moves_in(part, line)
+        for place, (before, move) in enumerate(pairwise(moves), 1):
+            if (before.word, move.word) == ("conflict", "guess") and move.literal.startswith("~"):
+                moves[place] = move._replace(word="backtrack")  # as in "dead end, so try ~P"
         return moves
 
     def _moves_in(self, text: str, line: Line) -> list[Move]:
@@ -159,7 +158,13 @@ class Dpll(Problem[list[Move]]):
     def _follow(self, moves: list[Move]) -> tuple[Search, int, Mark | None]:
         """The search after the moves that are right, how many they are, and any end to them."""
         search, done = Search(self.clauses), 0
-        for move in moves:
+        for before, move in pairwise([Move("start"), *moves]):
+            if (
+                str(before) == "backtrack"
+                and move.word != "backtrack"
+                and move.literal in search.true[-1:]
+            ):
+                continue  # it only spells out what the backtracking made true
             if objection := search.objection(move):
                 why, slip = objection
                 return search, done, Mark(0, f"Line {move.line}, {pretty(move)}: {why}.", slip)

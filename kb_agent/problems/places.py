@@ -197,7 +197,7 @@ class Places(Problem[set[Pose]]):
 
     def parse(self, lines: list[Line]) -> set[Pose]:
         places = set()
-        facing = rf"[\s:,=/-]*(?:facing |or |and )?({'|'.join(_SPELLINGS)})(?![a-z])"
+        facing = rf"[\s:,=/'\"-]*(?:facing |or |and )?({'|'.join(_SPELLINGS)})(?![a-z])"
         for line in lines:
             hint = "write a square and then north, south, east or west, as in (2,3) north"
             for found in each_match(rf"{SQUARE}((?:{facing})+)", line, hint):

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from kb_agent.logic.steps.picture import in_order
 from kb_agent.problems.support.dice import Dice
 
-# None has T, F or V, which could be taken for true, false or "or".
-_ALPHABETS = ("ABCDEGH", "JKLMNPQ", "PQRSUWX", "KLMPQRS", "ABCWXYZ")
+# None has T, F, V, Y or N, which could be taken for true, false, "or", yes or no.
+_ALPHABETS = ("ABCDEGH", "GHJKLMP", "PQRSUWX", "KLMPQRS", "ABCUWXZ")
 
 
 def some_symbols(count: int, dice: Dice) -> list[str]:

@@ -72,10 +72,10 @@ def by_number(lines: list[Line], count: int, thing: str) -> Iterator[tuple[int, 
 
 def each_match(pattern: str, line: Line, hint: str) -> Iterator[re.Match[str]]:
     """The matches that a line is made of. Only punctuation may stand between them."""
-    rest = re.sub(pattern, "", line.text, flags=re.IGNORECASE)
-    if re.sub(r"(?i)\band\b|[\W_]", "", rest):
+    text = re.sub(r"^\d+[.)] ", "", line.text)  # its number in a list
+    if re.sub(r"(?i)\band\b|[\W_]", "", re.sub(pattern, "", text, flags=re.IGNORECASE)):
         raise line.error(hint)
-    return re.finditer(pattern, line.text, re.IGNORECASE)
+    return re.finditer(pattern, text, re.IGNORECASE)
 
 
 def name_among(names: Iterable[str], word: str, line: Line) -> str:
