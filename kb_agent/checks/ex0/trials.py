@@ -71,7 +71,8 @@ class Trials:
                 shortest = smaller
         finally:
             self._patience = _SECONDS
-        return still_wrong(self.subject.tidied(shortest.case)) or fault
+        tidy = self.subject.tidied(shortest.case)
+        return still_wrong(tidy) or still_wrong(shortest.case) or fault
 
     def tell(self, fault: Fault) -> str:
         """What was done, what came back and what was expected."""
