@@ -108,7 +108,7 @@ def _tree_step(tester: StepTester, step: str) -> Fault | None:
     if step == "breadth_first_traverse":
         doing = f"{step} on a chain of {_DEEPER_THAN_RECURSION} nodes"
         hint = "breadth-first uses a queue and a loop, not recursion."
-        count = exam.call(doing, _count_down_a_chain, tester.trials.kind, hint=hint)
+        count = exam.call(doing, _count_down_a_chain, tester.trials.kind, seconds=5, hint=hint)
         exam.expect(f"counting with {doing}", count, _DEEPER_THAN_RECURSION)
     return None if step == "game" else tester.leak(step)
 

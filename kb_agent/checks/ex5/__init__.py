@@ -1,7 +1,7 @@
 """ex5: checks for chaining, resolution and WalkSAT, and for two kinds of puzzle."""
 
 from kb_agent.checks.ex5.chaining import check_backward, check_forward, check_modus_ponens
-from kb_agent.checks.ex5.clauses import is_satisfiable, random_clauses
+from kb_agent.checks.ex5.clauses import dead_ends, is_satisfiable, random_clauses
 from kb_agent.checks.ex5.knights import check_puzzle, check_says
 from kb_agent.checks.ex5.local_search import check_best_flip, check_walksat
 from kb_agent.checks.ex5.minefield import Board, mine, minefield
@@ -23,6 +23,7 @@ __all__ = [
     "check_says",
     "check_walksat",
     "check_witnesses",
+    "dead_ends",
     "draw_proof",
     "draw_transition",
     "is_satisfiable",

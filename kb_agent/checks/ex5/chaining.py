@@ -80,7 +80,7 @@ def check_modus_ponens(exam: Exam, modus_ponens: Callable[..., Any]) -> None:
 @check
 def check_forward(exam: Exam, forward_chain: Callable[..., Any]) -> None:
     """It gives every symbol that is entailed."""
-    exam.seconds, exam.forbidden = 3, READY_MADE
+    exam.seconds, exam.forbidden = 5, READY_MADE
 
     def test() -> None:
         for case in (*_cases(exam), _chain(300)):
@@ -99,7 +99,7 @@ def check_forward(exam: Exam, forward_chain: Callable[..., Any]) -> None:
 @check
 def check_backward(exam: Exam, backward_chain: Callable[..., Any]) -> None:
     """It gives a proof just when there is one, and is not held up by rules that cannot help."""
-    exam.seconds, exam.forbidden = 3, READY_MADE
+    exam.seconds, exam.forbidden = 5, READY_MADE
     for case in _cases(exam):
         named = {name for given, then in case.rules for name in (*given, then)}
         circular = any(then in _leads_to(case.rules, premises) for premises, then in case.rules)

@@ -79,6 +79,14 @@ def is_satisfiable(clauses: Collection[Clause]) -> bool:
         return all(clauses) and bool(solver.solve())
 
 
+def dead_ends(clauses: Collection[Clause]) -> int:
+    """How many conflicts MiniSat meets before it knows whether the clauses have a model."""
+    numbering = Numbering()
+    with Minisat22(bootstrap_with=[numbering.of(sorted(each)) for each in clauses]) as solver:
+        solver.solve()
+        return int(solver.accum_stats()["conflicts"])
+
+
 def entails(clauses: Collection[Clause], goal: Clause) -> bool:
     """Whether a clause is true in every model of some others."""
     return not is_satisfiable([*clauses, *(frozenset([opposite(literal)]) for literal in goal)])

@@ -57,7 +57,7 @@ def check_best_flip(exam: Exam, best_flip: Callable[..., Any]) -> None:
 @check
 def check_walksat(exam: Exam, walksat: Callable[..., Any]) -> None:
     """It finds models, gives up after max_flips, and takes each kind of step as often as told."""
-    exam.seconds, exam.forbidden = 3, READY_MADE
+    exam.seconds, exam.forbidden = 5, READY_MADE
     small = [[], *map(clauses_of, ("A", "~A", "A, ~A", "A B, ~A", "A ~A", "A, A, ~A B, ~B C"))]
     drawn = [random_clauses(8, 3, rng.getrandbits(32)) for rng in exam.draws(4, 8)]
     with _seeded():

@@ -1,4 +1,4 @@
-"""A student's proof as a tree, and the phase transition as two curves."""
+"""A student's proof as a tree, and the phase transition as curves."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -8,7 +8,12 @@ from kb_agent.drawing.svg import element, finish, text
 
 _MOST_NODES = 5000
 _MOST_DRAWN = 120
-_WIDTH, _HEIGHT, _LEFT, _TOP = 300, 180, 48, 36  # of one panel
+_WIDTH, _HEIGHT, _LEFT, _TOP = 220, 180, 48, 36  # of one panel
+_CURVES = (
+    ("Satisfiable problems (%)", "good"),
+    ("WalkSAT's flips", "bad"),
+    ("MiniSat's dead ends", "accent"),
+)
 
 
 def is_tree(proof: Any) -> bool:
@@ -41,16 +46,15 @@ def draw_proof(proof: Any) -> Drawing:
     return draw_tree(boxes, [parent for _, parent in nodes], title="A proof")
 
 
-def draw_transition(rows: Sequence[tuple[float, float, float | None]]) -> Drawing:
-    """From rows of (ratio, share that is satisfiable, flips or None), side by side."""
-    shares = [(ratio, 100 * share) for ratio, share, _ in rows]
-    flips = [(ratio, count) for ratio, _, count in rows if count is not None]
-    span = min(ratio for ratio, _ in shares), max(ratio for ratio, _ in shares)
-    parts = [
-        *_panel(0, "Satisfiable problems (%)", shares, span, "good"),
-        *_panel(_LEFT + _WIDTH + 20, "Flips to solve those", flips, span, "bad"),
-    ]
-    return finish(parts, 2 * (_LEFT + _WIDTH + 20), _TOP + _HEIGHT + 48, "The phase transition")
+def draw_transition(rows: Sequence[Sequence[Any]]) -> Drawing:
+    """From rows of a ratio, the share that is satisfiable, the flips and perhaps the dead ends."""
+    rows = [(ratio, 100 * share, *work) for ratio, share, *work in rows]
+    span, parts = (min(row[0] for row in rows), max(row[0] for row in rows)), list[str]()
+    curves, across = _CURVES[: len(rows[0]) - 1], _LEFT + _WIDTH + 20
+    for place, (title, tone) in enumerate(curves):
+        points = [(row[0], row[place + 1]) for row in rows if row[place + 1] is not None]
+        parts += _panel(place * across, title, points, span, tone)
+    return finish(parts, len(curves) * across, _TOP + _HEIGHT + 48, "The phase transition")
 
 
 def _panel(
