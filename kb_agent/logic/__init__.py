@@ -19,8 +19,8 @@ parser.py          sentences from text
 from_sympy.py      sentences from sympy
 dimacs.py          clauses from and to other solvers' files
 
-The folders are machinery: solving/ runs the SAT solver, counting/ is behind `probability`, steps/
-is behind `derive` (with clause learning), and notation/ has the parser's signs.
+The folders are machinery: solving/ runs the SAT solver, counting/ counts models, steps/ is behind
+`derive` (with clause learning), and notation/ has the parser's signs.
 
 >>> kb = KnowledgeBase("Rain => Wet", "Rain")
 >>> kb.entails("Wet")

@@ -28,7 +28,7 @@ def sentence(given: SentenceLike) -> Sentence:
     if isinstance(given, Sentence):
         return given
     if isinstance(given, str):
-        return _parse_short(given) if len(given) < 200 else parse(given)
+        return _parse_short(given) if len(given) < 200 else _parse_long(given)
     if isinstance(given, bool):
         return TRUE if given else FALSE
     if any(kind.__module__.startswith("sympy.") for kind in type(given).__mro__):
@@ -88,4 +88,6 @@ def _compound(connective: Connective, parts: Iterable[SentenceLike], bound: int 
     return Compound(connective, tuple(map(sentence, parts)), bound)
 
 
+# A knowledge base keeps its sentences as they were told, so it reads each of them again and again.
 _parse_short = lru_cache(maxsize=4096)(parse)
+_parse_long = lru_cache(maxsize=8)(parse)

@@ -68,7 +68,7 @@ class Encoder:
         if isinstance(plain, Symbol):
             return self.variables.named(plain.name)
         if id(sentence) not in self._defined:
-            self._defined[id(sentence)] = sentence, self._join(plain, self.literals(plain.operands))
+            self._defined[id(sentence)] = sentence, self.join(plain, self.literals(plain.operands))
         _, literal = self._defined[id(sentence)]
         return literal
 
@@ -76,7 +76,7 @@ class Encoder:
         """A literal for each sentence."""
         return list(map(self.literal, sentences))
 
-    def _join(self, sentence: Compound, operands: list[Literal]) -> Literal:
+    def join(self, sentence: Compound, operands: list[Literal]) -> Literal:
         """The literal for a compound sentence, from those for its operands."""
         match sentence.connective:
             case "~":

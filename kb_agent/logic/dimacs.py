@@ -11,6 +11,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -21,19 +22,22 @@ from kb_agent.logic.sentences import Compound, Sentence, Symbol
 File = str | PathLike[str]
 
 VARIABLES = Limit("a DIMACS variable's number", 1_000_000, "variables")
+_UNUSED = "c unused variables: {}, made false by the first clauses"
 _PACKED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".lzma": "lzma"}  # suffix -> module
 
 
 def read_dimacs(path: File) -> tuple[list[str], Iterator[Sentence]]:
     """A file's symbols, which include those that only its header counts, and its clauses."""
-    size, clauses = parse_dimacs(clean(decode(_unpacked(path), path)), path)
+    text = clean(decode(_unpacked(path), path))
+    size, clauses = parse_dimacs(text, path)
+    clauses, unused = _without_unused(text, clauses)
     symbols = [Symbol(f"X{n}") for n in range(1, size + 1)]
     literals = {n: symbols[n - 1] if n > 0 else ~symbols[-n - 1] for n in set().union(*clauses)}
     sentences = (
         literals[c[0]] if len(c) == 1 else Compound("|", tuple(map(literals.__getitem__, c)))
         for c in clauses
     )
-    return [symbol.name for symbol in symbols], sentences
+    return [symbol.name for n, symbol in enumerate(symbols, 1) if n not in unused], sentences
 
 
 def parse_dimacs(text: str, file: File | None = None) -> tuple[int, list[Clause]]:
@@ -68,7 +72,10 @@ def parse_dimacs(text: str, file: File | None = None) -> tuple[int, list[Clause]
 
 
 def write_dimacs(clauses: Iterable[Clause], numbers: dict[str, int]) -> str:
-    """The text for clauses whose symbols have these `numbers`. A comment names each symbol."""
+    """The text for clauses whose symbols have these `numbers`. A comment names each symbol.
+
+    A variable that only fills a gap, as 1 to 6 do below X7, is made false, so it adds no models.
+    """
     kept = [[n for n in clause if n != NO] for clause in clauses if YES not in clause]
     new = {
         number: int(name[1:])
@@ -80,10 +87,24 @@ def write_dimacs(clauses: Iterable[Clause], numbers: dict[str, int]) -> str:
     new |= {number: n for n, number in enumerate(others, max(new.values(), default=0) + 1)}
     named = {new[number]: " ".join(name.split()) for name, number in numbers.items()}
     lines = [f"c {n} {name}" for n, name in sorted(named.items()) if name != f"X{n}"]
-    lines.append(f"p cnf {max(new.values(), default=0)} {len(kept)}")
+    size = max(new.values(), default=0)
+    unused = sorted(set(range(1, size)) - set(new.values()))
+    if unused:
+        lines.append(_UNUSED.format(len(unused)))
+    lines.append(f"p cnf {size} {len(kept) + len(unused)}")
+    lines += [f"{-n} 0" for n in unused]
     for clause in kept:
         lines.append(" ".join([*(str(new[n] if n > 0 else -new[-n]) for n in clause), "0"]))
     return "\n".join(lines) + "\n"
+
+
+def _without_unused(text: str, clauses: list[Clause]) -> tuple[list[Clause], set[int]]:
+    """The clauses without those by which `write_dimacs` fills gaps, and the gaps' variables."""
+    note = re.search(f"(?m)^{_UNUSED.format('([0-9]{1,7})')}$", text)
+    fillers, rest = (clauses[: int(note[1])], clauses[int(note[1]) :]) if note else ([], clauses)
+    unused = {-clause[0] for clause in fillers if len(clause) == 1 and clause[0] < 0}
+    is_as_written = len(unused) == len(fillers) and unused.isdisjoint(map(abs, chain(*rest)))
+    return (rest, unused) if is_as_written else (clauses, set())
 
 
 def _header(line: str, file: File | None, number: int) -> tuple[int, int]:

@@ -21,6 +21,7 @@ from kb_agent.logic.builders import SentenceLike, sentence, symbol_name
 from kb_agent.logic.clauses import define, encode
 from kb_agent.logic.counting.models import BUDGET, Models, Probability
 from kb_agent.logic.counting.probability import bound_of, bounded_probability_of, probability_of
+from kb_agent.logic.counting.unweighted import count_models
 from kb_agent.logic.derivations import STEPS, Derivation
 from kb_agent.logic.model_checking import Model, TruthTable
 from kb_agent.logic.proofs import Premise, Proof
@@ -28,7 +29,6 @@ from kb_agent.logic.quota import Quota
 from kb_agent.logic.schemas import Instance
 from kb_agent.logic.sentences import symbols_in
 from kb_agent.logic.solving import deadline_in
-from kb_agent.logic.solving.model_count import count_models
 from kb_agent.logic.solving.store import ClauseStore, Symbols, is_count, true_in
 
 Seconds = float | None
@@ -172,8 +172,8 @@ class KnowledgeBase(ClauseStore):
 
     def count_models(self, symbols: Symbols = None, time_limit: Seconds = None) -> int:
         """How many `each_model` would give, found without going through them."""
-        chosen = set(self._numbers(symbols).values())
-        return count_models(self._clauses, chosen, deadline_in(time_limit))
+        told = [sentence(premise.told) for premise in self._premises]
+        return count_models(told, self._numbers(symbols).keys(), deadline_in(time_limit))
 
     def truth_table(self, *queries: SentenceLike, symbols: Symbols = None) -> TruthTable:
         """The truth table over some symbols, by default all, and those of the `queries`."""

@@ -18,10 +18,12 @@ from kb_agent.logic.builders import SentenceLike, sentence
 from kb_agent.logic.literals import YES, Clause, variables_in
 from kb_agent.logic.sentences import as_latex
 from kb_agent.logic.solving import Deadline, Solver
+from kb_agent.logic.solving.rotation import Rotation
 
 # A count may have thousands of clauses, and most proofs do without it. So a large premise is held
 # back until the nearest rings of small ones have been tried.
 _LARGE, _NEARBY = 200, 3  # clauses, and rings
+_LONG = 30  # premises; a proof of more is worth the bookkeeping of model rotation
 
 
 class Premise(NamedTuple):
@@ -70,14 +72,14 @@ class Prover:
         """A minimal set of premises that cannot hold with `denial`. There must be one."""
         scratch = _Scratch()
         solver = scratch.solver
-        scratch.add(denial)
+        scratch.add(denial, YES)
         switches: dict[int, int] = {}
         for ring in self._outward(denial):
             for place in ring:
                 switches[scratch.add_switched(self._premises[place].clauses)] = place
             if not solver.solve(list(switches), deadline):
                 break
-        places = sorted(switches[switch] for switch in _minimize(solver, list(switches), deadline))
+        places = sorted(switches[switch] for switch in _minimize(scratch, list(switches), deadline))
         solver.close()
         return Proof(self._premises[place] for place in places)
 
@@ -126,34 +128,44 @@ class _Scratch:
     def __init__(self) -> None:
         self._numbers = numbers = dict[object, int]({YES: YES})
         self.solver = Solver([[YES]], lambda: numbers.setdefault(object(), len(numbers) + 1))
+        self.clauses: dict[int, list[Clause]] = {}  # under each switch; YES is one that stays on
 
-    def add(self, clauses: list[Clause], *extra: int) -> None:
+    def add(self, clauses: list[Clause], switch: int) -> None:
         number = self._number
-        self.solver.add(
-            [*[number(n) if n > 0 else -number(-n) for n in clause], *extra] for clause in clauses
-        )
+        renumbered = [[number(n) if n > 0 else -number(-n) for n in clause] for clause in clauses]
+        self.clauses[switch] = renumbered
+        self.solver.add([*clause, -switch] for clause in renumbered)
 
     def add_switched(self, clauses: list[Clause]) -> int:
         """Add clauses that hold only when the returned variable is assumed."""
         switch = self._number(object())
-        self.add(clauses, -switch)
+        self.add(clauses, switch)
         return switch
 
     def _number(self, variable: object) -> int:
         return self._numbers.setdefault(variable, len(self._numbers) + 1)
 
 
-def _minimize(solver: Solver, switches: list[int], deadline: Deadline | None) -> list[int]:
+def _minimize(scratch: _Scratch, switches: list[int], deadline: Deadline | None) -> list[int]:
     """Drop each switch in turn, farthest first, and keep it only if the proof fails without it."""
-    needed: list[int] = []
-    proven = True  # the solver's last call failed, so it has a core
-    while True:
-        if proven:
-            core = set(solver.core())
-            switches = [switch for switch in switches if switch in core]
-        if not switches:
-            return needed
+    solver = scratch.solver
+    core = set(solver.core())
+    switches = [switch for switch in switches if switch in core]
+    is_long = len(switches) > _LONG
+    rotation = Rotation({s: scratch.clauses[s] for s in [YES, *switches]}) if is_long else None
+    kept, needed = list[int](), {YES}
+    while switches:
         switch = switches.pop()
-        proven = not solver.solve([*needed, *switches], deadline)
-        if not proven:
-            needed.append(switch)
+        if switch in needed:
+            kept.append(switch)
+        elif solver.solve([*kept, *switches], deadline):
+            kept.append(switch)
+            if rotation:
+                needed.add(switch)
+                rotation.extend(needed, switch, set(solver.model()))
+        else:
+            core = set(solver.core())
+            if rotation:
+                rotation.dropped.update([switch], set(switches) - core)
+            switches = [switch for switch in switches if switch in core]
+    return kept

@@ -15,6 +15,7 @@ from kb_agent.logic import (
     at_most,
     draw_refutation,
 )
+from kb_agent.logic.solving import Solver
 from kb_agent.wumpus import Cave, CaveKnowledge, Percept, explorer_for, play
 from kb_agent.wumpus.axioms import pit, wumpus
 from tests.logic.proof_checker import check
@@ -154,3 +155,40 @@ def test_a_proof_draws_itself_and_names_stay_text():
     assert "¬A" in draw_refutation([({"A"}, ()), ({"~A"}, ()), (set(), (0, 1))]).svg
     with pytest.raises(ValueError, match="not earlier places"):
         draw_refutation([({"A"}, (0, 1))])
+
+
+def chain(size, rng):
+    """Rules from A0 to A{size + 1}, with short cuts and side branches, in no order."""
+    told = ["A0", "A1", *(f"A{n} & A{n + 1} => A{n + 2}" for n in range(size))]
+    told += [f"A{n} & A{n + 2} => A{n + 3}" for n in rng.sample(range(size), size // 8)]
+    told += [f"A{n} <=> (A{n + 1} xor B{n})" for n in rng.sample(range(size), size // 8)]
+    told += [f"~B{n}" for n in rng.sample(range(size), size // 2)]
+    return rng.sample(told, len(told))
+
+
+def test_a_long_proof_has_no_sentence_to_spare():
+    for seed in range(4):
+        kb = KnowledgeBase(*chain(45, random.Random(seed)))
+        proof = kb.why("A46")
+        assert len(proof) > 30 and KnowledgeBase(*proof).entails("A46")
+        for place in range(len(proof)):
+            assert not KnowledgeBase(*proof[:place], *proof[place + 1 :]).entails("A46")
+        checked(kb, "A46")
+
+
+@pytest.mark.parametrize("question", ["why", "derive"])
+def test_a_chain_does_not_ask_the_solver_about_all_its_rules_once_for_each(monkeypatch, question):
+    solve, work = Solver.solve, []
+
+    def counting(solver, assumed=(), deadline=None):
+        work.append(solver._minisat.nof_vars())
+        return solve(solver, assumed, deadline)
+
+    monkeypatch.setattr(Solver, "solve", counting)
+    totals = []
+    for size in 40, 400:
+        kb = KnowledgeBase("A0", "A1", *(f"A{n} & A{n + 1} => A{n + 2}" for n in range(size)))
+        work.clear()
+        assert getattr(kb, question)(f"A{size + 1}")
+        totals.append(sum(work))
+    assert totals[1] < 30 * totals[0]

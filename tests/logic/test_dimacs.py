@@ -87,4 +87,26 @@ def test_another_solver_finds_the_same_models_in_what_we_write(tmp_path):
 
 def test_x7_is_written_as_variable_7(tmp_path):
     KnowledgeBase("X7 | ~Rain", "~X2").to_dimacs(tmp_path / "out.cnf")
-    assert (tmp_path / "out.cnf").read_text() == "c 8 Rain\np cnf 8 2\n7 -8 0\n-2 0\n"
+    lines = (tmp_path / "out.cnf").read_text().splitlines()
+    assert (lines[0], lines[2], lines[-2:]) == ("c 8 Rain", "p cnf 8 7", ["7 -8 0", "-2 0"])
+
+
+@pytest.mark.parametrize(
+    ("told", "symbols"),
+    [("X7 | A", ["X7", "X8"]), ("X2 | X9 | ~X5", ["X2", "X5", "X9"]), ("X3 | true", ["X3"])],
+)
+def test_gaps_in_the_numbers_add_no_symbols_and_no_models_here_or_in_another_solver(
+    tmp_path, told, symbols
+):
+    kb, path = KnowledgeBase(told), tmp_path / "out.cnf"
+    kb.to_dimacs(path)
+    back = KnowledgeBase.from_dimacs(path)
+    assert (back.symbols, back.count_models()) == (symbols, kb.count_models())
+    top = int(symbols[-1][1:])
+    with Glucose4(bootstrap_with=[*CNF(from_file=str(path)).clauses, [top, -top]]) as solver:
+        assert len(list(solver.enum_models())) == kb.count_models()
+
+
+def test_a_file_that_was_edited_to_use_a_gap_is_read_whole(tmp_path):
+    KnowledgeBase("X2").to_dimacs(path := tmp_path / "out.cnf")
+    assert not load(tmp_path, path.read_text().replace("\n2 0", "\n1 0")).is_consistent()

@@ -4,7 +4,8 @@ import random
 import pytest
 
 from kb_agent.files import InputError
-from kb_agent.logic import KnowledgeBase, at_most, satplan
+from kb_agent.logic import KnowledgeBase, Symbol, at_least, at_most, exactly, satplan
+from kb_agent.logic.counting import unweighted
 from tests.logic.truth_tables import ALL, MODELS, NAMES, random_sentence
 
 
@@ -39,6 +40,48 @@ def test_huge_counts_are_exact():
     )
     assert KnowledgeBase(*(f"A{n} | B{n}" for n in range(100))).count_models() == 3**100
     assert KnowledgeBase(*(f"A{n} => A{n + 1}" for n in range(80))).count_models() == 82
+
+
+@pytest.mark.parametrize("size", [16, 200])
+def test_a_wide_count_or_xor_is_counted_without_going_through_its_models(size):
+    names, half = [f"X{n}" for n in range(size)], size // 2
+    xor, ways = " xor ".join(names), math.comb(size, half)
+
+    def count(*told):
+        return KnowledgeBase(*told).count_models(time_limit=20)
+
+    assert count(exactly(half, names)) == ways
+    assert count(at_least(half + 1, names)) == (2**size - ways) // 2
+    assert count(xor) == count(f"~({xor})") == 2 ** (size - 1)
+    assert count(exactly(half, names), "X0 => X1") == ways - math.comb(size - 2, half - 1)
+    assert count(Symbol("On") >> exactly(half, names)) == 2**size + ways
+    assert count(exactly(half, names) & exactly(half, [f"Y{n}" for n in names])) == ways**2
+
+
+def test_two_counts_of_the_same_symbols_and_a_count_of_only_some_symbols():
+    names = [f"X{n}" for n in range(24)]
+    kb = KnowledgeBase(at_least(8, names), at_most(12, names))
+    assert kb.count_models(time_limit=20) == sum(math.comb(24, k) for k in range(8, 13))
+    assert kb.count_models(names[:23], 20) == sum(math.comb(23, k) for k in range(7, 13))
+
+
+@pytest.mark.parametrize("trial", [0, 10**6])
+def test_wide_sentences_among_others_agree_with_listing_the_models(monkeypatch, trial):
+    monkeypatch.setattr(unweighted, "TRIAL", trial)
+    monkeypatch.setattr(unweighted, "TRIAL_PER_CLAUSE", 0)
+    rng, names = random.Random(trial), [f"X{n}" for n in range(7)]
+    operands = [*names, *names, "~X0", "~X3", "(X1 & X2)", "(X4 | ~X5)", "true", "false"]
+
+    def wide():
+        parts = rng.choices(operands, k=rng.randint(3, 7))
+        count = f"{rng.choice(['at_most', 'at_least', 'exactly'])}({rng.randint(0, 5)}, "
+        return rng.choice([f"({' xor '.join(parts)})", count + ", ".join(parts) + ")"])
+
+    for _ in range(120):
+        shapes = rng.choices(["{0}", "~{0}", "X6 => {0}", "{0} | {1}", "X1 | ~X2"], k=2)
+        kb = KnowledgeBase(*(shape.format(wide(), wide()) for shape in shapes))
+        for symbols in None, rng.sample(names, 4):
+            assert kb.count_models(symbols) == len(list(kb.each_model(symbols))), kb.sentences
 
 
 def test_what_cannot_be_tabled_is_refused():

@@ -1,4 +1,6 @@
-"""Weighted model counting, which gives `KnowledgeBase.probability` its answers.
+"""Model counting, for `probability` and `count_models`.
+
+There are two counters: the sweep of exact.py, and the search of circuit.py.
 
 probability.py     a query's share of the weight, and the error of an estimate
 models.py          a knowledge base's models, their weights, and samples of them
@@ -9,4 +11,5 @@ marginals.py       the way back along it, which gives each variable's probabilit
 estimate.py        the same with a sample of the states, when there are too many
 by_total.py        counting under a bound such as "exactly 10 of these", by generating functions
 circuit.py         a part as the record of a DPLL search, which by_total.py evaluates
+unweighted.py      `count_models`: a whole number, from such circuits
 """

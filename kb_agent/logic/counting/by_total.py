@@ -73,6 +73,12 @@ def count_by_total(
     }
 
 
+def polynomial_of(nodes: list[Node], counted: list[bool], most: int) -> Polynomial:
+    """A circuit's models, by how many of its counted variables are true, up to `most`."""
+    part = _Part(nodes, tuple((1, 1, counts) for counts in counted), most)
+    return [0] * part.least + part.weights
+
+
 class WithTotal:
     """The models with one total. It answers as a `Distribution` does."""
 
@@ -105,7 +111,7 @@ class _Product:
         self.places = {v: (part, n) for part, some in parts for n, v in enumerate(some)}
         self.onward: list[Polynomial] = [[1][: room + 1]]  # the product from each part on
         for part, _ in reversed(parts):
-            self.onward.insert(0, _times(part.weights, self.onward[0], room))
+            self.onward.insert(0, times(part.weights, self.onward[0], room))
         self._without: dict[_Part, Polynomial] = {}
 
     def probability(self, variable: int, extra: int) -> float:
@@ -258,7 +264,8 @@ def _deal(worlds: Worlds, weights: list[int], rng: Random) -> Iterator[tuple[int
         total -= weight
 
 
-def _times(a: Polynomial, b: Polynomial, degree: int) -> Polynomial:
+def times(a: Polynomial, b: Polynomial, degree: int) -> Polynomial:
+    """The product of two polynomials, without its powers above `degree`."""
     product = [0] * max(0, min(len(a) + len(b) - 1, degree + 1))
     for i, x in enumerate(a):
         for j, y in enumerate(b[: max(0, len(product) - i)]):

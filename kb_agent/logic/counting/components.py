@@ -46,6 +46,12 @@ def propagate(clauses: Iterable[Clause], forced: set[Literal]) -> list[Clause] |
 
 def split(clauses: list[Clause]) -> Iterator[Component]:
     """The connected components of the clauses."""
+    for members, variables in connected(clauses):
+        yield _renumbered(members, sorted(variables))
+
+
+def connected(clauses: list[Clause]) -> Iterator[tuple[list[Clause], list[int]]]:
+    """The clauses and the variables of each component, as they are numbered now."""
     mentions: dict[int, list[int]] = defaultdict(list)
     for place, clause in enumerate(clauses):
         for literal in clause:
@@ -61,7 +67,7 @@ def split(clauses: list[Clause]) -> Iterator[Component]:
                         places.add(place)
                         stack += map(abs, clauses[place])
         if variables:
-            yield _renumbered([clauses[place] for place in places], sorted(variables))
+            yield [clauses[place] for place in places], variables
 
 
 def _renumbered(clauses: list[Clause], variables: list[int]) -> Component:

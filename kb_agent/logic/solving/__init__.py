@@ -1,4 +1,4 @@
-"""The machinery that searches for models: a SAT solver that can be stopped, and a model counter."""
+"""The machinery that searches for models: a SAT solver that can be stopped."""
 
 from kb_agent.logic.solving.solver import Deadline, Solver, deadline_in
 

@@ -6,15 +6,20 @@ clauses so far. Some sentence is false in it, because of a few literals, and the
 are a clause of that sentence. Add it, and go on until there is no model.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 
+from kb_agent.logic.clauses import encode
 from kb_agent.logic.literals import YES, Literal, Variables
 from kb_agent.logic.proofs import Premise, Prover
 from kb_agent.logic.resolution import Clause
-from kb_agent.logic.sentences import Compound, Sentence, Symbol
+from kb_agent.logic.sentences import Compound, Sentence, Symbol, symbols_in
 from kb_agent.logic.solving import Deadline, Solver
 
 Verdict = tuple[bool, frozenset[Literal]]  # a sentence's value, and true literals that settle it
+
+_MANY = 30  # sentences
+_SHORT = 16  # symbols in a sentence, and clauses of it
 
 
 def needed_clauses(
@@ -25,6 +30,12 @@ def needed_clauses(
     The sentences must have no model. Gives None after looking at `most` clauses.
     """
     solver, sources = Solver([[YES]]), dict[Clause, int]()
+    if len(sentences) > _MANY:  # one model at a time would go through them all for each clause
+        for place, sentence in enumerate(sentences):
+            for clause in _first_clauses(sentence, variables, deadline):
+                sources.setdefault(frozenset(clause), place)
+                solver.add([clause])
+        most += len(sources)
     settled: dict[int, frozenset[Literal]] = {}  # what made each sentence true, when it last was
     while solver.solve((), deadline):
         if len(sources) > most:
@@ -46,6 +57,23 @@ def needed_clauses(
     in_order = sorted(sources, key=sources.__getitem__)
     prover = Prover([Premise(True, clause, [sorted(clause)]) for clause in in_order])
     return {clause: sources[clause] for clause in prover.refute([], deadline).notes}
+
+
+def _first_clauses(
+    sentence: Sentence, variables: Variables, deadline: Deadline | None
+) -> Iterator[list[Literal]]:
+    """The first few clauses of a short sentence, found in that way from its countermodels."""
+    own = Variables()
+    if len(symbols_in([sentence])) > _SHORT:
+        return
+    with closing(Solver([[YES], *encode([~sentence], own)])) as solver:
+        number = {n: variables.named(name) for name, n in own.numbers.items()}
+        for _ in range(_SHORT):
+            if not solver.solve((), deadline):
+                return
+            _, because = Valuation(set(solver.model()), own).judge(sentence)
+            solver.add([[-literal for literal in because]])
+            yield [-number[n] if n > 0 else number[-n] for n in sorted(because)]
 
 
 class Valuation:
