@@ -139,10 +139,14 @@ class Chaining(Problem[list[Step]]):
 
     @property
     def working_picture(self) -> Drawing:
-        edges = [Edge(p, step.symbol) for step in self.proof for p in self._premises(step.rule)]
-        used = [fact for fact in self.facts if any(edge.source == fact for edge in edges)]
-        boxes = {fact: Box(fact, "fact", tone="accent") for fact in used}
-        boxes |= {step.symbol: Box(step.symbol, f"rule {step.rule}") for step in self.proof}
+        boxes = {step.symbol: Box(step.symbol, f"rule {step.rule}") for step in self.proof}
+        edges = []
+        for step in self.proof:
+            for premise in self._premises(step.rule):
+                # A fact is drawn again at each use, or its arrows would cross all the others.
+                key = f"{premise} for {step.symbol}" if premise in self.facts else premise
+                boxes.setdefault(key, Box(premise, "fact", tone="accent"))
+                edges.append(Edge(key, step.symbol))
         return draw_graph(boxes, edges, title=f"The proof of {self.goal}")
 
     @cached_property

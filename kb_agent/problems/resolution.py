@@ -11,8 +11,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, Self
 
-from kb_agent.drawing import Drawing
-from kb_agent.logic import draw_refutation
+from kb_agent.drawing import Box, Drawing, Edge, draw_graph
 from kb_agent.logic.steps.picture import in_order
 from kb_agent.problems.base import RIGHT, Mark, Problem, Slip
 from kb_agent.problems.support.dice import Dice
@@ -147,11 +146,20 @@ class Resolution(Problem[list[Step]]):
         return self.draw(self.solution)
 
     def draw(self, answer: str) -> Drawing:
-        """The tree of an answer's steps, right or wrong."""
-        lines: list[tuple[Clause, list[int]]] = [(clause, []) for clause in self.given]
-        for step in self.read(answer):
-            lines.append((step.clause, [n - 1 for n in step.parents if 1 <= n <= len(lines)]))
-        return draw_refutation(lines)
+        """The tree of an answer's steps, right or wrong, from the given clauses that they use."""
+        steps = self.read(answer)
+        used = {number for step in steps for number in step.parents}
+        boxes = {
+            number: Box(pretty(typed(clause)), f"{number}: given", tone="accent")
+            for number, clause in enumerate(self.given, 1)
+            if number in used or not steps
+        }
+        edges = []
+        for number, step in enumerate(steps, len(self.given) + 1):
+            edges += [Edge(parent, number) for parent in step.parents if parent in boxes]
+            label = pretty(typed(step.clause))
+            boxes[number] = Box(label, str(number), tone="plain" if step.clause else "bad")
+        return draw_graph(boxes, edges, direction="down", title="A proof by resolution")
 
     def parse(self, lines: list[Line]) -> list[Step]:
         steps: list[Step] = []
