@@ -162,7 +162,7 @@ class Problem(ABC, Generic[Answer]):
             mark = mark._replace(slip=next(alike, None))
         if mark.slip is None or self.SLIPS[mark.slip] in mark.message:
             return mark
-        return mark._replace(message=f"{mark.message} {self.SLIPS[mark.slip]}")
+        return mark._replace(message=f"{self.SLIPS[mark.slip]}\n{mark.message}")
 
     def hint(self, answer: str = "") -> str:
         """A hint that starts from the answer so far."""
@@ -187,15 +187,15 @@ class Problem(ABC, Generic[Answer]):
         return list(wrong.values())
 
     def together(self, score: float, faults: Iterable[Mark]) -> Mark:
-        """One mark for several faults. Each slip is explained where it is first made."""
+        """One mark for several faults, a line each. A slip is explained where it is first made."""
         words, slips, picture = [], list[str](), None
         for fault in faults:
             words.append(fault.message)
             picture = picture or fault.picture
             if fault.slip and fault.slip not in slips:
                 slips.append(fault.slip)
-                words.append(self.SLIPS[fault.slip])
-        return Mark(score, " ".join(words), slips[0] if slips else None, picture)
+                words[-1] += f" {self.SLIPS[fault.slip]}"
+        return Mark(score, "\n".join(words), slips[0] if slips else None, picture)
 
     def one_choice(self, prompt: str, show: Callable[[str], str] = _as_code) -> Choices:
         """The solution among some slips. `show` gives an answer's Markdown."""

@@ -22,8 +22,8 @@ from kb_agent.problems.support.sentences import holds, is_equivalent, size_of, s
 from kb_agent.problems.support.writing import in_words, paragraphs, pretty, table
 
 STEPS = {
-    "Replace X ⇔ Y with (X ⇒ Y) ∧ (Y ⇒ X)": rewriting.remove_iff,
-    "Replace X ⇒ Y with ¬X ∨ Y": rewriting.remove_implies,
+    "Replace α ⇔ β with (α ⇒ β) ∧ (β ⇒ α)": rewriting.remove_iff,
+    "Replace α ⇒ β with ¬α ∨ β": rewriting.remove_implies,
     "Move ¬ inward, by De Morgan's laws and double negation": rewriting.move_not_inward,
     "Distribute ∨ over ∧": rewriting.distribute,
 }
@@ -81,12 +81,12 @@ class Cnf(Problem[list[Rewrite]]):
     WORK = {1: range(10, 15), 2: range(20, 27), 3: range(34, 45)}  # literals to write
     LINES = {1: 4, 2: 6, 3: 8}
     SLIPS = {
-        "one way": "X ⇔ Y is two implications, one each way.",
-        "wrong side": "X ⇒ Y is ¬X ∨ Y: it is the premise that is negated.",
-        "implies as and": "X ⇒ Y is ¬X ∨ Y, with 'or'.",
+        "one way": "α ⇔ β is two implications, one each way.",
+        "wrong side": "α ⇒ β is ¬α ∨ β: it is the premise that is negated.",
+        "implies as and": "α ⇒ β is ¬α ∨ β, with 'or'.",
         "kept connective": "By De Morgan's laws, as ¬ moves inward, ∧ and ∨ change places.",
         "first only": "As ¬ moves inward it reaches every part, not just the first.",
-        "moved brackets": "Brackets cannot just be moved: X ∨ (Y ∧ Z) is (X ∨ Y) ∧ (X ∨ Z).",
+        "moved brackets": "Brackets cannot just be moved: α ∨ (β ∧ γ) is (α ∨ β) ∧ (α ∨ γ).",
     }
 
     @classmethod

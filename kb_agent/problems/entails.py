@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from kb_agent.logic import KnowledgeBase, Sentence, sentence
 from kb_agent.logic.model_checking import Model
-from kb_agent.logic.sentences import Connective, symbols_in
+from kb_agent.logic.sentences import Compound, Connective, symbols_in
 from kb_agent.problems.base import RIGHT, Mark, Problem, Slip
 from kb_agent.problems.support.closed_forms import Choice, Choices
 from kb_agent.problems.support.dice import Dice
@@ -41,7 +41,7 @@ YES = Verdict(True, {})
 
 @dataclass(frozen=True, repr=False)
 class Entails(Problem[dict[int, Verdict]]):
-    """A query that follows needs more than one of the `told` sentences."""
+    """None of the `told` sentences is idle, and none proves a query by itself."""
 
     told: list[str]
     queries: list[str]
@@ -79,8 +79,12 @@ class Entails(Problem[dict[int, Verdict]]):
 
         sizes = {1: [2, 2], 2: [2, 2, 3], 3: [2, 2, 3, 3, 3]}[level]
         told = [some(size, "=>", "=>", "|", "<=>", "&") for size in dice.shuffled(sizes)]
+        if any(isinstance(each, Compound) and each.connective == "&" for each in told):
+            return None  # it would give a symbol's value away
         made = cls(level, list(map(str, told)), [])
         if made.symbols != symbols or len(made.models) not in cls.MODELS[level]:
+            return None
+        if any(KnowledgeBase(*told[:n], *told[n + 1 :]).entails(told[n]) for n in range(len(told))):
             return None
         yeses = 1 if level == 1 else dice.between(1, 2)
         wanted = {True: yeses, False: cls.LINES[level] - yeses}  # by whether it follows

@@ -15,7 +15,7 @@ from kb_agent.problems.support.dice import Dice
 from kb_agent.problems.support.reading import Line
 from kb_agent.problems.support.writing import listed, paragraphs, table
 from kb_agent.wumpus.axioms import pit
-from kb_agent.wumpus.grid import Size, Square, distance, named
+from kb_agent.wumpus.grid import Size, Square, distance, named, squares
 
 World = list[Square]  # the suspects that have pits
 
@@ -63,15 +63,15 @@ class Odds(Problem[Chance]):
     SLIPS = {
         "counted worlds": "Worlds are not equally likely: weigh each by its pits.",
         "not normalized": "Divide by the weight of all the worlds that fit.",
-        "prior": "That is the chance before any percept. A breeze changes it.",
+        "prior": "Yours is the chance before any percept. A breeze changes it.",
         "fewest pits": "A breeze says at least one pit, so worlds with pits to spare fit too.",
         "pits only": "A world's weight also has a factor for each square that has no pit.",
     }
 
     @classmethod
     def invent(cls, level: int, dice: Dice) -> Self | None:
-        size = dice.between(4, 6), dice.between(4, 6)
-        visited, others = wander(size, dice.between(5, 10), dice)
+        size = dice.between(4, 5), dice.between(4, 5)
+        visited, others = wander(size, dice.between(5, 10), dice, dice.pick(squares(size)))
         exposed = [at for at in visited if sum(s in others for s in around(at, size)) > 1]
         middle = dice.pick(frontier(visited, size))
         breezy = sorted(exposed, key=lambda at: distance(at, middle))[: 2 + (level == 2)]
@@ -194,11 +194,9 @@ class Odds(Problem[Chance]):
         right = self._fraction(self.weight)
         pairs = zip(given.fraction or (0, 0), right, strict=True)
         score = sum(abs(said - part) <= 0.01 * part for said, part in pairs) / 3
-        worlds = "; ".join(f"{' '.join(map(named, w))}: {self.weight(w):.4g}" for w in self.worlds)
-        message = (
-            f"The worlds that fit have these pits and weights. {worlds}. Those with a pit in "
-            f"{named(self.asked)} give {self.solution}."
-        )
+        worlds = [f"{listed(map(named, world))}: {self.weight(world):.4g}" for world in self.worlds]
+        share = f"Those with a pit in {named(self.asked)} give {self.solution}."
+        message = "\n".join(["The worlds that fit have these pits and weights.", *worlds, share])
         slips = (name for name, value in self._slipped().items() if _is_near(given.value, value))
         return Mark(score, message, next(slips, None))
 

@@ -71,7 +71,7 @@ class Places(Problem[set[Pose]]):
     WORK = {1: range(8, 12), 2: range(18, 25), 3: range(26, 36)}  # places in all the belief states
     LINES = {1: 4, 2: 5, 3: 6}
     SLIPS = {
-        "starts": "Those are the places where it may have begun. Follow each to where it is now.",
+        "starts": "You gave the places where it may have begun, and not where it is now.",
         "last percept": "Every percept counts, not just the last.",
         "ignored absence": "Sensing nothing rules places out too.",
         "mirrored": "Left and right are the explorer's own: facing north, a left turn faces west.",
@@ -213,7 +213,7 @@ class Places(Problem[set[Pose]]):
         if given == right:
             return RIGHT
         faults = [*sorted(given - right)[:2], *sorted(right - given)[:2]]
-        message = " ".join(self._verdict(place) for place in faults)
+        message = "\n".join(self._verdict(place) for place in faults)
         return Mark(len(given & right) / len(given | right), message)
 
     def _verdict(self, place: Pose) -> str:

@@ -39,7 +39,7 @@ _PAIR = r"(?:res\w* ?)?[(\[]? ?(?P<one>\d{1,3}) ?(?:[,+&/ ]|and|with) ?(?P<other
 _PIVOT = r"(?:,? on \S+?)?"
 _OWN_NUMBER = r"(?:\(?(?P<number>\d{1,3}) ?[.):] ?)?"
 _STEPS = (  # "7. 1, 3: P | Q", and "7. P | Q from 1 and 3"
-    rf"{_OWN_NUMBER}{_PAIR}{_PIVOT} ?(?:{ARROW}|[:=⊢ ]|gives?) ?(?P<clause>\D+)",
+    rf"{_OWN_NUMBER}{_PAIR}{_PIVOT} ?(?:{ARROW}|[:=⊢ ]|gives?) ?(?P<clause>\D*)",
     rf"{_OWN_NUMBER}(?P<clause>\D+?)[ ,:]*[(\[]?(?:from|by)? ?{_PAIR}{_PIVOT}[)\]]?",
 )
 _EMPTY = r"[(\[{]? ?(?:(?:the )?empty(?: clause)?|false|nil|box|\\bot|[□◻☐⊥∅])? ?[)\]}]?"
@@ -79,7 +79,7 @@ class Resolution(Problem[list[Step]]):
     WORK = {1: range(3, 4), 2: range(5, 6), 3: range(7, 8)}  # resolutions
     LINES = {1: 5, 2: 8, 3: 11}
     SLIPS = {
-        "two at once": "A step cancels one symbol, never two: P ∨ Q and ¬P ∨ ¬Q can both be true.",
+        "two at once": "A step cancels one symbol, never two: α ∨ β and ¬α ∨ ¬β can both be true.",
         "lost literal": "A resolvent keeps all the other literals of both its parents.",
         "same sign": "A symbol cancels only if it is negated in one clause and not in the other.",
         "kept pivot": "The symbol that is resolved on leaves both clauses.",

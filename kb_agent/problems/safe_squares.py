@@ -15,6 +15,7 @@ from kb_agent.logic import KnowledgeBase, Sentence, exactly
 from kb_agent.problems.base import RIGHT, Mark, Problem, Slip
 from kb_agent.problems.support.caves import around, draw_known, frontier, is_beside, senses, wander
 from kb_agent.problems.support.closed_forms import Choice, Choices
+from kb_agent.problems.support.clues import Clues
 from kb_agent.problems.support.dice import Dice
 from kb_agent.problems.support.reading import SQUARE, Line, each_match
 from kb_agent.problems.support.writing import bullets, listed, paragraphs, table
@@ -246,48 +247,14 @@ class SafeSquares(Problem[Verdicts]):
                 return "possible is proven"
             case "pit" | "wumpus", "unknown":
                 return "missed elimination"
-            case "safe", "unknown" if not self._calm(square, "stench"):
+            case "safe", "unknown" if not Clues(self.size, self.percepts).calm(square, "stench"):
                 return "forgot one Wumpus"
             case "safe", "unknown" if sensed:
                 return "ignored calm"
         return None
 
-    # The reasons in words, as a person would give them
-
-    def _calm(self, square: Square, sense: str) -> Square | None:
-        """A visited square beside this one that lacks a percept."""
-        beside = [at for at in around(square, self.size) if at in self.percepts]
-        return next((at for at in beside if sense not in self.percepts[at]), None)
-
-    def _cleared(self, square: Square, sense: str) -> str | None:
-        """Why the cause of a breeze or a stench cannot be in a square, if it cannot."""
-        danger = "a pit" if sense == "breeze" else "the Wumpus"
-        if calm := self._calm(square, sense):
-            return f"{named(calm)} has no {sense}, so {named(square)} cannot hold {danger}."
-        for at, felt in self.percepts.items():
-            if sense == "stench" and sense in felt and square not in around(at, self.size):
-                return f"The one Wumpus is beside {named(at)}, so it is not in {named(square)}."
-        return None
-
     def _reasons(self, square: Square) -> list[str]:
-        verdict = self.verdicts[square]
-        if verdict in ("safe", "unknown"):
-            return [self._either_way(square, "breeze"), self._either_way(square, "stench")]
-        sense = "breeze" if verdict == "pit" else "stench"
-        for at in around(square, self.size):
-            rivals = [s for s in around(at, self.size) if s != square and s not in self.percepts]
-            cleared = [why for rival in rivals if (why := self._cleared(rival, sense))]
-            if sense in self.percepts.get(at, ()) and len(cleared) == len(rivals):
-                return [*cleared, f"Only {named(square)} can explain the {sense} in {named(at)}."]
-        return ["Every other square is ruled out."]
-
-    def _either_way(self, square: Square, sense: str) -> str:
-        """Why a danger that is not proven to be in a square is ruled out, or else is open."""
-        danger = "a pit" if sense == "breeze" else "the Wumpus"
-        still_open = (
-            f"Nothing rules out {danger} here, but other squares could explain each {sense}."
-        )
-        return self._cleared(square, sense) or still_open
+        return Clues(self.size, self.percepts).reasons(square, self.verdicts[square])
 
 
 def _typed(verdicts: Verdicts) -> str:

@@ -21,6 +21,7 @@ Fixes = dict[Threat, frozenset[Ordering]]
 FACTS = ["boat", "bread", "coin", "fire", "key", "ladder", "lamp", "map", "oil", "rope", "torch"]
 FACTS += ["shield", "water"]
 _ORDERING = r"(\w+) ?(<|≺|before|>|after) ?(\w+)"
+_WAYS = r"\b(not? )?(demot\w*|promot\w*|both|none|neither|nothing|orderings?)\b"
 _FILLER = r"\b(the|link|threatens|threat|deletes|step|on|for|to|from|fix|by|or|and|either|order)\b"
 _DEFINITION = (
     "Start comes first and Finish last, and a link's producer comes before its consumer. A step "
@@ -56,7 +57,7 @@ class Threats(Problem[Fixes]):
     SLIPS = {
         "ignored order": "A step that is already ordered outside a link cannot break it.",
         "own link": "A link's consumer may use up the fact that it needs.",
-        "direct links only": "Orderings chain: X before Y and Y before Z put X before Z.",
+        "direct links only": "Orderings chain: follow the links through the steps between.",
         "only forced": "A step is a threat if it could come between the two, even if it need not.",
         "cycle": "An ordering is not allowed if the plan already has the opposite.",
         "one fix": "When demotion and promotion are both allowed, give both.",
@@ -195,23 +196,21 @@ class Threats(Problem[Fixes]):
     def parse(self, lines: list[Line]) -> Fixes:
         said: Fixes = {}
         for line in lines:
-            text = line.without_number()[1]
-            if re.fullmatch(r"(?i)none|no threats?", text):
-                continue
-            orderings = set()
-            for one, sign, other in re.findall(_ORDERING, re.sub(ARROW, " to ", text)):
-                pair = name_among(self._names, one, line), name_among(self._names, other, line)
-                orderings.add(pair[::-1] if sign in (">", "after") else pair)
-            rest = re.sub(_ORDERING, " ", re.sub(ARROW, " to ", text)).lower()
-            ways = r"\b(demot\w*|promot\w*|both|none|neither|nothing|no \w+)\b"
-            threat = self._threat_in(re.sub(f"{_FILLER}|{ways}", " ", rest), line)
-            for word, ordering in zip(("demot", "promot"), self.both_ways(threat), strict=True):
-                if not orderings - {*self.both_ways(threat)} and re.search(
-                    rf"(?<!no )\b({word}|both)", rest
-                ):
-                    orderings.add(ordering)
-            said[threat] = said.get(threat, frozenset()) | orderings
+            text = re.sub(ARROW, " to ", line.without_number()[1].lower())
+            if not re.fullmatch("none|no threats?", text):
+                threat = self._threat_in(re.sub(f"{_ORDERING}|{_WAYS}|{_FILLER}", " ", text), line)
+                said[threat] = said.get(threat, frozenset()) | self._ways_in(text, threat, line)
         return said
+
+    def _ways_in(self, text: str, threat: Threat, line: Line) -> set[Ordering]:
+        """The orderings that are written out, or if none is, those that are named."""
+        orderings = set()
+        for one, sign, other in re.findall(_ORDERING, text):
+            pair = name_among(self._names, one, line), name_among(self._names, other, line)
+            orderings.add(pair[::-1] if sign in (">", "after") else pair)
+        ways = zip(("demot", "promot"), self.both_ways(threat), strict=True)
+        named = {way for word, way in ways if re.search(rf"(?<!no )(?<!not )({word}|both)", text)}
+        return orderings or named
 
     def _threat_in(self, text: str, line: Line) -> Threat:
         """A step, and then a link: by its fact, by its two ends, or by all three."""
@@ -234,7 +233,7 @@ class Threats(Problem[Fixes]):
             else:
                 earned += 0.5
                 faults.append(f"{threat[0]} does threaten {threat[1]}. {self._ways(threat)}")
-        return Mark(earned / len(named), " ".join(faults))
+        return Mark(earned / len(named), "\n".join(faults))
 
     def advise(self, given: Fixes) -> str:
         wrong = [each for each in [*given, *self.fixes] if given.get(each) != self.fixes.get(each)]

@@ -167,13 +167,13 @@ class Tick(Problem[dict[int, Outcome]]):
             for place, kind in enumerate(self.nodes)
             if (below := self._children(place))
         ]
-        ticks = [[n, *(each[n - 1] for each in self.returns.values())] for n in self.outcomes]
+        ticks = [f"Tick {number}" for number in self.outcomes]
         return paragraphs(
             f"This tree is ticked {len(ticks)} times. Its root is {self._name(0)}.",
             table(["Node", "Its children, from left to right"], inner),
             "Here is what each leaf would return, if it were run. Which leaves run at each tick, "
             "and what does the root return?",
-            table(["Tick", *self.returns], ticks),
+            table(["Leaf", *ticks], [[leaf, *each] for leaf, each in self.returns.items()]),
         )
 
     @property
@@ -244,7 +244,7 @@ class Tick(Problem[dict[int, Outcome]]):
                 earned += 0.5 * (given[tick].leaves == right.leaves)
                 parting = self._story(tick)[self._leaves_right(tick, given[tick])]
                 faults.append(f"Tick {tick} goes another way: {parting}")
-        return Mark(earned / len(self.outcomes), " ".join(faults))
+        return Mark(earned / len(self.outcomes), "\n".join(faults))
 
     def advise(self, given: dict[int, Outcome]) -> str:
         tick = next(n for n, right in self.outcomes.items() if given.get(n) != right)

@@ -98,7 +98,7 @@ class Translate(Problem[dict[int, Sentence]]):
         "converse": "That is the converse: 'if' marks the premise, and 'only if' the conclusion.",
         "if as iff": "The English goes one way only, and your sentence goes both.",
         "if as and": "A conditional does not say that its premise is true.",
-        "unless as if": "'A unless B' means 'A if not B'.",
+        "unless as if": "'Unless' means 'if not'.",
         "one way": "'If and only if' goes both ways, and your sentence goes only one.",
         "lost not": "A 'not' has been lost.",
         "but as or": "'But' means 'and'.",

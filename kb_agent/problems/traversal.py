@@ -33,13 +33,16 @@ class Traversal(Problem[list[str]]):
     kind = "traversal"
     title = "Traversing a tree"
     lesson = "ex0"
-    rules = "Children are taken from left to right. Write the nodes on one line, such as `C A B`."
+    rules = paragraphs(
+        " ".join([*ORDERS.values(), "Children are taken from left to right."]),
+        "Write the nodes on one line, such as `C A B`.",
+    )
     marking = "The nodes before the first wrong one earn their share."
     has_closed_form = True
     WORK = {1: range(7, 8), 2: range(11, 12), 3: range(16, 17)}  # nodes
     LINES = {1: 1, 2: 1, 3: 2}
     SLIPS = {
-        **{order: f"What you gave is the {order}. {rule}" for order, rule in ORDERS.items()},
+        **{order: f"Your answer is the {order}. {rule}" for order, rule in ORDERS.items()},
         "right to left": "You took the children from right to left.",
         "bottom up": "You went level by level from the bottom, but each subtree is finished first.",
     }

@@ -100,7 +100,8 @@ class Traversal(OneAnswer):
 
 class Tick(OneAnswer):
     def __init__(self, text):
-        (_, *tree), (leaves, *ticks) = tables(text)
+        (_, *tree), script = tables(text)
+        leaves, *ticks = zip(*script, strict=True)
         self.below = {node.removesuffix(" with memory"): each.split(", ") for node, each in tree}
         self.remembers = {node[:-12] for node, _ in tree if node.endswith(" with memory")}
         self.lines, self.running = [], {}
@@ -108,7 +109,7 @@ class Tick(OneAnswer):
             self.script, self.ran = dict(zip(leaves, row, strict=True)), []
             self.was_running, self.running = self.running, {}
             status = self.tick(re.search(r"root is (\w+ \d)", text)[1])
-            self.lines.append(f"{row[0]}: {' '.join(self.ran)} -> {status}")
+            self.lines.append(f"{row[0][-1]}: {' '.join(self.ran)} -> {status}")
 
     def tick(self, node):
         if node not in self.below:

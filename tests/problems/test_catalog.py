@@ -72,6 +72,9 @@ def test_no_text_at_all_makes_marking_raise(kind):
     words = re.findall(r"\w+|\W", p.solution + p.rules + "0 99 ⇔ xor true false ² ٣ \0 \ud800 İ ſ")
     answers = [None, 0.5, "", " \n", "YOUR ANSWER HERE", "(" * 400, "~" * 400, "1 " * 200]
     answers += ["9" * 400, "x" * 10**6, (p.solution + "\n") * 40, p.text, p.working]
+    answers += [
+        f"{'~' * depth}({p.solution.splitlines()[0].split(': ')[-1]})" for depth in range(190, 201)
+    ]
     for _ in range(150):
         parts = re.findall(r"\w+|\W", p.solution)
         for _ in range(rng.randint(1, 3)):

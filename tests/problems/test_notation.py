@@ -137,6 +137,7 @@ RIGHT = {
         "Q from 1 and 2\nP v ~Q (3, 5)\n8. ~Q [4,7]\n{} by 6, 8",
         "Resolve 1 and 2 on P: {Q}\n3 5 {P, -Q}\n(4,7): !Q\n6, 8: empty clause",
         "1, 2: Q\n3, 5: P or ~Q\n4, 7: ~Q\n6, 8: []\n",
+        "1, 2: Q" + PROOF.removesuffix(" (empty)"),
     ],
     "places": [
         "(2,2) east\n(2,2) north\n(3,1) east",
@@ -161,7 +162,7 @@ WRONG = [
     ("cnf", "~(A | B) | C\n~A | ~B | C", 1 / 3, "kept connective", "Line 2 changes"),
     ("cnf", "(~A & ~B) | C\n\n~A & (~B | C)", 2 / 3, "moved brackets", "Line 3 changes"),
     ("cnf", "A\n(~A | C) & (~B | C)", 0, None, "Line 1 changes"),
-    ("cnf", "(A | B) => C", 0, None, "Replace X ⇒ Y"),
+    ("cnf", "(A | B) => C", 0, None, "Replace α ⇒ β"),
     ("dpll", "guess P\nguess R", 1 / 5, "missed unit", "clause 1 (¬P ∨ Q) has only Q left"),
     ("dpll", "guess P\nunit Q\nguess R", 2 / 5, "missed conflict", "clause 2 (¬P ∨ ¬Q) is"),
     ("dpll", "guess P\nunit Q\nunsat", 2 / 5, "gave up early", "guess P has not been reversed"),

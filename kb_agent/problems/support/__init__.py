@@ -10,4 +10,5 @@ rewriting.py     the rules that lead to conjunctive normal form
 search.py        DPLL, one move at a time
 refutations.py   resolution on clauses of text
 caves.py         a cave that is partly explored
+clues.py         why a square is safe, deadly or in doubt, in words
 """

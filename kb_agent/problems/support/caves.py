@@ -22,9 +22,11 @@ def is_beside(square: Square, dangers: Collection[Square]) -> bool:
     return any(other in dangers for other in beside(square))
 
 
-def wander(size: Size, count: int, dice: Dice) -> tuple[list[Square], list[Square]]:
-    """So many squares that an explorer might have visited from (1,1), and all the others."""
-    visited = [(1, 1)]
+def wander(
+    size: Size, count: int, dice: Dice, start: Square = (1, 1)
+) -> tuple[list[Square], list[Square]]:
+    """So many squares that an explorer might have visited, and all the others."""
+    visited = [start]
     while len(visited) < count:
         visited.append(dice.pick(frontier(visited, size)))
     return sorted(visited), [square for square in squares(size) if square not in visited]

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from kb_agent.files import InputError, Limit, clean, excerpt
 from kb_agent.logic import Sentence, sentence
-from kb_agent.logic.sentences import symbols_in
+from kb_agent.logic.sentences import Compound, symbols_in
 from kb_agent.problems.support.literals import opposite
 from kb_agent.problems.support.writing import listed
 
 ANSWER = Limit("an answer", 10_000, "characters")
 ANSWER_LINE = Limit("a line of an answer", 500, "characters")
+_DEEPEST = 40  # marking builds on a sentence, and must stay within the limit on nesting
 
 SQUARE = r"[(\[]?\s*(\d{1,3})\s*[, ]\s*(\d{1,3})\s*[)\]]?"  # (2,3), [2, 3] or 2 3
 ARROW = r"(?:-+>|=+>|→|⇒)"
@@ -112,6 +113,8 @@ def sentence_in(
         said = sentence(text)
     except InputError as error:
         raise InputError(error.cause, line=line.number) from None
+    if isinstance(said, Compound) and said.depth > _DEEPEST:
+        raise line.error(f"its connectives are nested more than {_DEEPEST} deep")
     for symbol in symbols_in([said]):
         name_among(symbols, symbol, line)
     return said
