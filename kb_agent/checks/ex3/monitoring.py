@@ -1,15 +1,17 @@
 """Watching causal links, and the loop that plans again when one breaks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any
 
 from kb_agent import bridges, planning
 from kb_agent.checks import Exam, check, show
+from kb_agent.checks.ex3 import answers
+from kb_agent.checks.ex3.answers import Link
 from kb_agent.checks.ex3.threats import as_tuple
 
-Link = tuple[str, str, str]
+LIBRARY = planning, bridges, answers
 Plan = tuple[list[str], list[Link]]
 
 LINK_CASES: tuple[tuple[list[Link], set[str], set[str], str], ...] = (
@@ -91,7 +93,7 @@ def check_broken_links(exam: Exam, broken_links: Callable[..., Any]) -> None:
         got = exam.call(doing, broken_links, list(links), set(done), set(state), forbid=LIBRARY)
         if isinstance(got, list | set | tuple):
             got = sorted(map(as_tuple, got), key=repr)
-        exam.expect(doing, got, sorted(_broken_links(links, done, state), key=repr), hint)
+        exam.expect(doing, got, sorted(answers.broken_links(links, done, state), key=repr), hint)
 
 
 @check
@@ -102,15 +104,12 @@ def check_escape(exam: Exam, escape: Callable[..., Any]) -> None:
         cases = [(story, 2, hint) for story, hint in STORIES]
         cases += [(_random_story(rng), 3, "") for rng in exam.draws(15, 50)]
         for story, rivers, hint in cases:
-            theirs, right = Rivers(story, rivers), Rivers(story, rivers)
-            _escape(right)
-            doing = f"escape(Rivers({story}, rivers={rivers}))"
-            exam.call(doing, _until_stopped, escape, theirs, forbid=LIBRARY, hint=hint)
-            if theirs.log != right.log:
-                did = theirs.log[: len(right.log) + 1]
-                exam.fail(f"{doing} did {show(did)}, expected {show(right.log)}", hint)
+            world, doing = Rivers(story, rivers), f"escape(Rivers({story}, rivers={rivers}))"
+            exam.call(doing, _until_stopped, escape, world, forbid=LIBRARY, hint=hint)
+            if fault := _first_fault(world.log, Rivers(story, rivers)):
+                exam.fail(f"{doing} {fault}", hint)
 
-    exam.with_stand_ins(escape, test, broken_links=_broken_links)
+    exam.with_stand_ins(escape, test, broken_links=answers.broken_links)
 
 
 def _until_stopped(escape: Callable[..., Any], world: Rivers) -> None:
@@ -119,22 +118,31 @@ def _until_stopped(escape: Callable[..., Any], world: Rivers) -> None:
         escape(world)
 
 
-def _broken_links(links: list[Link], done: Collection[str], state: Collection[str]) -> list[Link]:
-    return [
-        (a, fact, b) for a, fact, b in links if a in done and b not in done and fact not in state
-    ]
-
-
-def _escape(world: Rivers) -> None:
-    while not world.finished:
-        asked, plan = world.state, world.plan()
-        while plan is None and world.state == asked:
+def _first_fault(log: list[str], world: Rivers) -> str:
+    """Go through a log in a fresh world. The first turn that breaks a rule, in words, or ""."""
+    asked: set[str] | None = None  # the state at the last call of the planner
+    plan, done = None, ["Start"]
+    for turn, deed in enumerate([*log, "stop"]):
+        if world.finished:
+            due, why = "stop", "it is across"
+        elif plan and (broken := answers.broken_links(plan[1], done, world.state)):
+            due, why = "plan", f"the link {broken[0]} is broken"
+        elif plan:
+            due, why = plan[0][len(done) - 1], "no link of its plan is broken"
+        elif world.state == asked:
+            due, why = "wait", "the state is still the one that had no plan"
+        else:
+            due, why = "plan", "it has no plan, and has not asked about this state"
+        if deed != due:
+            return f"did {show(log[:turn])}, and then {deed!r}. Expected {due!r}, as {why}"
+        if deed == "plan":
+            asked, plan, done = world.state, world.plan(), ["Start"]
+        elif deed == "wait":
             world.wait()
-        steps, links = plan or ([], [])
-        for count, step in enumerate(steps):
-            if _broken_links(links, ["Start", *steps[:count]], world.state):
-                break
-            world.do(step)
+        elif deed != "stop":
+            world.do(deed)
+            done.append(deed)
+    return ""
 
 
 def _random_links(rng: Random) -> tuple[list[Link], set[str], set[str], str]:
@@ -155,6 +163,3 @@ def _random_story(rng: Random) -> list[str]:
 
 def _as_set(items: set[str]) -> str:
     return "{" + ", ".join(map(repr, sorted(items))) + "}" if items else "set()"
-
-
-LIBRARY = planning, bridges, _broken_links, _escape

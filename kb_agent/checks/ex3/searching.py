@@ -1,9 +1,8 @@
 """Best-first search within bounds on its depth and on its frontier."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
-from heapq import heappop, heappush
 from itertools import pairwise, permutations
 from math import inf
 from random import Random
@@ -13,6 +12,7 @@ from kb_agent import bridges, planning
 from kb_agent.checks import CheckFailed, Exam, check, show
 from kb_agent.checks.ex3.threats import Name
 from kb_agent.drawing import Box, Drawing, Edge, draw_graph
+from kb_agent.planning.beam import beam_search
 
 Roads = dict[str, dict[str, int]]
 Path = list[str]
@@ -26,16 +26,20 @@ class Case(NamedTuple):
     guess: dict[str, int]
     depth: int
     width: int = 99
+    hint: str = ""  # for an answer that is right in all the cases before this one
 
 
-def _case(text: str, depth: int, width: int = 99, **guess: int) -> Case:
+def _case(text: str, depth: int, width: int = 99, hint: str = "", /, **guess: int) -> Case:
     """From roads written as "SA1 AG2"."""
     roads: Roads = {place: {} for place in "S" + text + "G" if place.isalpha()}
     for road in text.split():
         roads[road[0]][road[1]] = int(road[2:])
-    return Case(roads, dict.fromkeys(roads, 0) | guess, depth, width)
+    return Case(roads, dict.fromkeys(roads, 0) | guess, depth, width, hint)
 
 
+LOWEST = "is the lowest f that was thrown away kept from one expansion to the next?"
+SORTED = "is the frontier wholly sorted when you cut it? A heap is not."
+LONG = " ".join(f"{a}{b}1" for a, b in pairwise("SABCDEFHIJKLMNOPQRTUVWXYZG")) + " SG30"
 SEARCHES = (
     _case("SG1", 1),
     _case("SA1", 3),
@@ -47,22 +51,25 @@ SEARCHES = (
     _case("SA1 AB1 SB5 BG1", 2),
     _case("SA4 AB1 BG1 SG5", 3),
     _case("SA4 AB2 BC1 CG1 SG7", 4),
+    _case(LONG, 25),
+    _case(LONG, 24),
 )
 CYCLE = _case("SA1 AS1", 10**9)
 HONESTY = (
     _case("SG1", 1),
     _case("SA1", 3),
     _case("SA1 AG1", 1),
-    _case("SA1 SB2 BG1", 3, width=1),
-    _case("SA1 SB2 BG1", 3, width=2),
-    _case("SA1 SB9 AG1", 3, width=1),
-    _case("SA1 SB2 SC20 AG5", 3, width=1),
-    _case("SA1 SB2 AC1 AD20 CG5", 3, width=1),
+    _case("SA1 SB2 BG1", 3, 1),
+    _case("SA1 SB2 BG1", 3, 2),
+    _case("SA1 SB9 AG1", 3, 1),
+    _case("SA1 SB2 SC20 AG5", 3, 1),
+    _case("SA1 SB2 AC1 AD20 CG5", 3, 1, LOWEST),
     _case("SA1 SG4 AG3", 1),
     _case("SA1 SB2 AC1 BC20 SG9", 1),
     # The cheapest roads in each order: a frontier that is only partly sorted loses one of them.
-    *(_case(f"S{a}1 S{b}2 S{c}3 {b}G9", 2, width=2) for a, b, c in permutations("ABC")),
-    _case("SA1 SC3 SB2 BG9", 2, width=2),
+    *(_case(f"S{a}1 S{b}2 S{c}3 {b}G9", 2, 2, SORTED) for a, b, c in permutations("ABC")),
+    _case("SA1 SC3 SB2 BG9", 2, 2, SORTED),
+    _case(LONG, 25, 2),
 )
 # Common slips. One is named only if the student's search answers every case as that slip would.
 SLIPS = {
@@ -76,12 +83,10 @@ SLIPS = {
     "visited": "a dearer path to a place may be the only one short enough.",
     "too narrow": "the frontier may hold exactly `width` paths.",
     "no width": "after each expansion keep only the `width` best paths.",
-    "unsorted": "cut the worst paths. Is the frontier wholly sorted at that moment? A heap is not.",
     "always sure": "compare the path's cost with the lowest f that was thrown away.",
     "never sure": "what was thrown away matters only if its f beats the answer.",
     "tie": "an f that only equals the answer's cost casts no doubt.",
     "deep is not lost": "a path that is too deep counts as thrown away.",
-    "forgets": "keep the lowest f from one expansion to the next.",
 }
 
 
@@ -151,7 +156,8 @@ def check_bounded(exam: Exam, bounded: Callable[..., Any]) -> None:
         if (got := answer(case)) != (expected := _search(case)):
             doing = f"bounded({_arguments(case)}, width={case.width})"
             message = f"{doing} gave {show(got)}, expected {show(expected)}"
-            exam.fail(message, _diagnosis(exam, has), draw_roads(case.roads, case.guess))
+            hint = _diagnosis(exam, has) or case.hint
+            exam.fail(message, hint, draw_roads(case.roads, case.guess))
 
 
 def _diagnosis(exam: Exam, has: Callable[[str], bool]) -> str:
@@ -196,9 +202,9 @@ def _random_case(rng: Random) -> Case:
 def _case_without_ties(rng: Random) -> Case:
     """With no two paths of equal f, every right answer does the same, however it breaks ties."""
     while True:
-        case, ranks = _random_case(rng), list[int]()
+        case, ranks = _random_case(rng), dict[Sequence[str], float]()
         _search(case, ranks=ranks)
-        if len(ranks) == len(set(ranks)):
+        if len(ranks) == len(set(ranks.values())):
             return case
 
 
@@ -212,40 +218,33 @@ def _paths(roads: Roads, path: Path) -> Iterator[Path]:
             yield from _paths(roads, [*path, place])
 
 
-def _cost(roads: Roads, path: Path) -> int:
+def _cost(roads: Roads, path: Sequence[str]) -> int:
     return sum(roads[a][b] for a, b in pairwise(path))
 
 
-def _search(case: Case, slip: str = "", ranks: list[int] | None = None) -> tuple[Path | None, bool]:
-    """The right answer, or the one that a slip leads to. `ranks` gets the f of every path made."""
-    roads, guess, depth, width = case
+def _search(
+    case: Case, slip: str = "", ranks: dict[Sequence[str], float] | None = None
+) -> tuple[Path | None, bool]:
+    """The library's beam search, as it is or with a slip. `ranks` gets the f of every path."""
+    roads, guess, depth, width, _ = case
     depth += {"too shallow": -1, "too deep": 1, "no depth": 99}.get(slip, 0)
     width += {"too narrow": -1, "no width": 10**6}.get(slip, 0)
+    ranks, visited = {} if ranks is None else ranks, set[str]()
 
-    def f(path: Path) -> int:
+    def f(path: Sequence[str]) -> float:
         ranked = path[:-1] if slip == "old rank" and path[1:] else path
         guessed = ranked if slip == "g is f" else ranked[-1:]
-        return _cost(roads, ranked) * (slip != "greedy") + sum(guess[each] for each in guessed)
+        ranks[path] = _cost(roads, ranked) * (slip != "greedy") + sum(map(guess.__getitem__, guessed))
+        return -inf if slip == "early goal" and path[-1] == "G" else ranks[path]
 
-    frontier, thrown, visited = [(0, ["S"])], list[int](), set[str]()
-    while frontier and (path := frontier[0][1])[-1] != "G":
-        heappop(frontier)
-        if slip == "visited" and path[-1] in visited:
-            continue
+    def successors(path: Sequence[str]) -> list[str]:
+        again = slip == "visited" and path[-1] in visited
         visited.add(path[-1])
-        for longer in ([*path, place] for place in roads[path[-1]] if place not in path):
-            if ranks is not None:
-                ranks.append(f(longer))
-            if len(path) > depth:
-                thrown += [] if slip == "deep is not lost" else [f(longer)]
-            elif slip == "early goal" and longer[-1] == "G":
-                return longer, all(each >= f(longer) for each in thrown)
-            else:
-                heappush(frontier, (f(longer), longer))
-        frontier = frontier if slip == "unsorted" else sorted(frontier)
-        frontier, cut = frontier[:width], [rank for rank, _ in frontier[width:]]
-        thrown = cut if slip == "forgets" and cut else thrown + cut
-    if not frontier:
-        return None, not thrown
+        return [] if again else list(roads[path[-1]])
+
+    path, dropped = beam_search("S", "G".__eq__, successors, f, depth, width)
+    lost = [f(each) for each in dropped if slip != "deep is not lost" or len(each) <= depth + 1]
+    if path is None:
+        return None, not lost
     margin = {"always sure": -inf, "never sure": inf, "tie": 1}.get(slip, 0)
-    return path, all(each >= _cost(roads, path) + margin for each in thrown)
+    return list(path), min(lost, default=inf) >= _cost(roads, path) + margin

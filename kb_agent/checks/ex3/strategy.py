@@ -1,23 +1,15 @@
-"""A student's strategy for the real executive, run beside a right one turn by turn."""
+"""A student's strategy for the real executive, run beside the library's turn by turn."""
 
 from typing import Any
 
-from kb_agent.behavior import Behavior, Condition
 from kb_agent.bridges import Executive, Scenario, Schedule, World, adaptive, forecast, monitoring
 from kb_agent.checks import Exam, check
+from kb_agent.checks.ex3 import answers
 
 SCENARIOS = "meadow-fast-east", "marsh-fast-west", "marsh-medium-east"
 
 
-class _NearSighted(Executive):
-    def doubts(self) -> list[Behavior]:
-        return [Condition("Next bridge down?", self.next_bridge_is_down)]
-
-    def next_bridge_is_down(self) -> bool:
-        return all(bridge in self.percept.down for bridge in _bridges_ahead(self)[:1])
-
-
-LIBRARY = monitoring, adaptive, forecast, _NearSighted
+LIBRARY = monitoring, adaptive, forecast, answers
 
 
 @check
@@ -32,7 +24,7 @@ def _compare(exam: Exam, strategy: Any, name: str, seed: int, asks_only: bool) -
     scenario = Scenario.load(name)
     terrain, rate = scenario.map, scenario.rate
     world = World(terrain, terrain.starts[scenario.start], Schedule(terrain, rate, seed))
-    right = _NearSighted(terrain, rate)
+    right = answers.NextBridgeMonitor(terrain, rate)
     theirs = exam.call("NearSighted(...)", strategy, terrain, rate)
     while not world.finished:
         now, ahead = world.percept, _bridges_ahead(right)

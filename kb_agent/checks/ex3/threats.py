@@ -1,20 +1,19 @@
 """Orderings, threats and their resolutions, on plans that are plain data."""
 
-import sys
 from collections.abc import Callable, Collection
 from copy import deepcopy
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from random import Random
 from typing import Any, NamedTuple
 
 from kb_agent import planning
 from kb_agent.checks import Exam, check, show
+from kb_agent.checks.ex3 import answers
+from kb_agent.checks.ex3.answers import Link, Pair
 from kb_agent.drawing import Box, Drawing, Edge, draw_graph
 
-Pair = tuple[str, str]
-Link = tuple[str, str, str]
 Deletes = dict[str, list[str]]
-LIBRARY = planning, sys.modules[__name__], "networkx."
+LIBRARY = planning, answers, "networkx."
 
 
 class Name(str):
@@ -48,6 +47,8 @@ ORDERS = (
     ("CD BC AB", "a chain may be of any length, and its pairs in any order"),
     ("AB AC CD", "try every step that follows, not only the first"),
 )
+# Twenty steps in a row, from C on, with their pairs out of order.
+LONG = " ".join(sorted(map("".join, pairwise("CDEFGHIJKLMNOPQRSTUV")), key=lambda p: ord(p[0]) % 3))
 PLANS = (
     _threatened("AB", "C deletes p, and nothing keeps it from coming between A and B", C=["p"]),
     _threatened("AB", "a step threatens only the links whose fact it deletes", C=["q"]),
@@ -59,6 +60,10 @@ PLANS = (
     _threatened("AB AC", "C is after the producer, so it cannot be put before it", C=["p"]),
     _threatened("AB CB", "C is before the consumer, so it cannot be put after it", C=["p"]),
     _threatened("AB AD DC CE EB", CHAIN, C=["p"]),
+    _threatened(f"AB {LONG} VA", CHAIN, C=["p"]),
+    _threatened(f"AB BC {LONG}", CHAIN, V=["p"]),
+    _threatened(f"AB AC {LONG}", CHAIN, V=["p"]),
+    _threatened(f"AB {LONG} VB", CHAIN, C=["p"]),
     _threatened("AB", "one link may have several threats", C=["p"], D=["q", "p"]),
 )
 
@@ -75,7 +80,7 @@ def draw_partial_plan(deletes: Deletes, links: list[Link], orderings: Collection
     edges = [Edge(producer, consumer, fact) for producer, fact, consumer in links]
     for a, b in dict.fromkeys(orderings):
         if (a, b) not in linked and not any(
-            _precedes(c, b, orderings) for x, c in orderings if x == a
+            answers.precedes(c, b, orderings) for x, c in orderings if x == a
         ):
             edges.append(Edge(a, b, dashed=True))
     return draw_graph(boxes, edges, direction="right")
@@ -86,11 +91,13 @@ def check_precedes(exam: Exam, precedes: Callable[..., Any]) -> None:
     """It follows orderings through any number of steps."""
     cases = [(_pairs(text), hint) for text, hint in ORDERS]
     cases += [(_random_case(rng).orderings, "") for rng in exam.draws(5, 20)]
+    cases += [(_pairs(LONG), "a chain may be of any length")]
     for orderings, hint in cases:
-        for a, b in product(sorted({step for pair in orderings for step in pair}), repeat=2):
+        steps = sorted({step for pair in orderings for step in pair})
+        for a, b in product(steps if len(steps) < 9 else "CLV", repeat=2):
             doing = f"precedes({a!r}, {b!r}, {orderings})"
             got = exam.call(doing, precedes, Name(a), Name(b), list(orderings), forbid=LIBRARY)
-            exam.expect(doing, got, _precedes(a, b, orderings), hint)
+            exam.expect(doing, got, answers.precedes(a, b, orderings), hint)
 
 
 @check
@@ -102,9 +109,9 @@ def check_threats(exam: Exam, find_threats: Callable[..., Any]) -> None:
         for case in (*PLANS, own, *map(_random_case, exam.draws(20, 60))):
             doing = "find_threats({}, {}, {})".format(*case)
             got = exam.call(doing, find_threats, *deepcopy(case[:3]), forbid=LIBRARY)
-            _expect_each(exam, doing, got, _threats(case), case)
+            _expect_each(exam, doing, got, answers.threats(*case[:3]), case)
 
-    exam.with_stand_ins(find_threats, test, precedes=_precedes)
+    exam.with_stand_ins(find_threats, test, precedes=answers.precedes)
 
 
 @check
@@ -113,18 +120,17 @@ def check_resolutions(exam: Exam, resolutions: Callable[..., Any]) -> None:
 
     def test() -> None:
         for case in (*PLANS, *map(_random_case, exam.draws(20, 60))):
-            for step, link in _threats(case):
+            for step, link in answers.threats(*case[:3]):
                 doing = f"resolutions({step!r}, {link}, {case.orderings})"
                 got = exam.call(
                     doing, resolutions, step, link, list(case.orderings), forbid=LIBRARY
                 )
-                ways = [(step, link[0]), (link[2], step)]
-                allowed = [(a, b) for a, b in ways if not _precedes(b, a, case.orderings)]
+                allowed = answers.resolutions(step, link, case.orderings)
                 hint = "the step goes before the producer, or after the consumer"
                 blocked = case.hint if len(allowed) < 2 else hint
                 _expect_each(exam, doing, got, allowed, case._replace(hint=blocked))
 
-    exam.with_stand_ins(resolutions, test, precedes=_precedes)
+    exam.with_stand_ins(resolutions, test, precedes=answers.precedes)
 
 
 def as_tuple(item: object) -> object:
@@ -141,23 +147,6 @@ def _expect_each(exam: Exam, doing: str, got: object, expected: list[Any], case:
         message = f"{doing} gave {show(got)}, expected {show(expected)}"
         hint = "return the list, even when it is empty" if got is None else case.hint
         exam.fail(message, hint, draw_partial_plan(*case[:3]))
-
-
-def _precedes(a: str, b: str, orderings: Collection[Pair]) -> bool:
-    return any(
-        first == a and (then == b or _precedes(then, b, orderings)) for first, then in orderings
-    )
-
-
-def _threats(case: Case) -> list[tuple[str, Link]]:
-    return [
-        (step, (producer, fact, consumer))
-        for producer, fact, consumer in case.links
-        for step, facts in case.deletes.items()
-        if fact in facts and step not in (producer, consumer)
-        if not _precedes(step, producer, case.orderings)
-        and not _precedes(consumer, step, case.orderings)
-    ]
 
 
 def _random_case(rng: Random) -> Case:

@@ -1,78 +1,89 @@
-"""The course's own agent, against which a student's is measured in the same caves."""
+"""The judges and stand-ins of ex4. Each puts the lesson's question to the library."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from kb_agent.checks.ex4.caves import SIZE
-from kb_agent.checks.ex4.odds import pit_risks, right_value
-from kb_agent.wumpus import Action, AgentState, CaveKnowledge, Percept, RouteSearch, Square
+from kb_agent.checks.ex4.caves import PIT_RATE, SIZE, Breezes, frontier_of
+from kb_agent.logic import KnowledgeBase, Sentence, all_of
+from kb_agent.structures import LinkedList
+from kb_agent.wumpus import Action, CautiousPolicy, Explorer, Square
+from kb_agent.wumpus.axioms import breeze, breeze_axiom, pit
+from kb_agent.wumpus.grid import beside
+from kb_agent.wumpus.policies.least_risk import LeastRiskPolicy
+from kb_agent.wumpus.policies.priors import Priors
+from kb_agent.wumpus.rules import DEATH_COST, GOLD_REWARD
 
-Plan = list[Action]
+Felt = frozenset[tuple[Square, bool]]  # each visited square, and whether it was breezy
 
 
-def safe_plans(agent: Any) -> list[Plan]:
-    """Every plan that the first row that applies in step 5's table gives, the nearest first."""
+def prior(pits: Collection[Square], frontier: Collection[Square], rate: float) -> float:
+    """The probability of one world, to a knowledge base that has been told nothing."""
+    priors = {pit(square): rate for square in frontier}
+    return float(KnowledgeBase().probability(_world(pits, frontier), priors))
+
+
+def fits(pits: Collection[Square], breezes: Breezes) -> bool:
+    """Whether a knowledge base that is told the breezes leaves that world open."""
+    near = frozenset(each for square in breezes for each in beside(square))
+    return not _told(frozenset(breezes.items()), near).entails(~_world(pits, near))
+
+
+def pit_probabilities(
+    breezes: Breezes, frontier: Iterable[Square], rate: float
+) -> dict[Square, float]:
+    """By the library's model counter."""
+    return dict(_counted(frozenset(breezes.items()), tuple(frontier), rate))
+
+
+def pit_risks(breezes: Breezes) -> dict[Square, float]:
+    """The same for the frontier of one of the lesson's caves."""
+    return pit_probabilities(breezes, frontier_of(breezes), PIT_RATE)
+
+
+@lru_cache(maxsize=4096)
+def step_value(risk: float, gold: float) -> float:
+    """Each end's score, by the probability that a knowledge base gives it."""
+    kb, priors = KnowledgeBase(), {"Dies": risk, "Gold": gold}
+    scores = {"Dies": -DEATH_COST, "~Dies & Gold": GOLD_REWARD}
+    return sum(score * kb.probability(end, priors) for end, score in scores.items())
+
+
+def safe_plan(agent: Any) -> list[Action] | None:
+    """What the library's cautious policy would do in the agent's place."""
+    policy = CautiousPolicy(agent.state, LinkedList, Priors(PIT_RATE))
     if agent.state.percept.glitter:
-        return [[Action.GRAB, *agent.go_home()]]
-    routes, knowledge = agent.routes(), agent.knowledge
-    plans = [[*routes[s], Action.FORWARD] for s in routes if knowledge.is_safe(s)]
-    if not plans and agent.state.arrows:
-        plans = [[*routes[s], Action.SHOOT] for s in routes if knowledge.is_pit_free(s)]
-    return plans
+        return [*policy.grab().actions, *policy.go_home().actions]
+    errand = policy.explore() or policy.shoot()
+    return errand.actions if errand else None
 
 
-def right_safe_plan(agent: Any) -> Plan | None:
-    """The answer to step 5."""
-    return next(iter(safe_plans(agent)), None)
-
-
-class Yardstick:
-    """Takes the least risk of a pit if that pays, and first shoots if the Wumpus may be there.
+def yardstick(like: Sequence[Square | None] = ()) -> Explorer:
+    """The course's own agent, against which a student's is measured in the same caves.
 
     Among equal risks it picks as the agent did that took the steps `like`, so that no one gains or
     loses by how a tie is broken.
     """
-
-    def __init__(self, like: Sequence[Square | None] = ()) -> None:
-        self._turn_of = {square: turn for turn, square in enumerate(like)}
-        self.knowledge = CaveKnowledge(SIZE)
-        self.state = AgentState(self.knowledge)
-        self.breezes: dict[Square, bool] = {}
-        self._plan: Plan = []
-        self._last: Action | None = None
-
-    def act(self, percept: Percept) -> Action:
-        """The next action of its plan."""
-        self.state.update(self._last, percept)
-        self.breezes[self.state.square] = percept.breeze
-        self._plan = self._plan or right_safe_plan(self) or self._gamble() or self.go_home()
-        self._last = self._plan.pop(0)
-        return self._last
-
-    def routes(self) -> dict[Square, Plan]:
-        """The way to face each frontier square, the nearest first."""
-        search, found = RouteSearch(self.state.pose, self.breezes.__contains__), {}
-        for _, pose, faced in search:
-            if faced in self.knowledge.frontier and faced not in found:
-                found[faced] = search.actions_to(pose)
-        return found
-
-    def go_home(self) -> Plan:
-        """The way back and out."""
-        search = RouteSearch(self.state.pose, self.breezes.__contains__)
-        home = next(pose for _, pose, _ in search if pose[0] == self.state.start)
-        return [*search.actions_to(home), Action.CLIMB]
-
-    def _gamble(self) -> Plan | None:
-        routes, risks = self.routes(), pit_risks(self.breezes)
-        for square in sorted(routes, key=lambda s: (round(risks[s], 9), self._turn_of.get(s, 99))):
-            if right_value(risks[square], 0.5) <= 0:
-                break
-            if self.knowledge.has_live_wumpus(square) is False:
-                return [*routes[square], Action.FORWARD]
-            if self.state.arrows:
-                return [*routes[square], Action.SHOOT]
-        return None
+    policy = type("Yardstick", (LeastRiskPolicy,), {"favorites": like})
+    return Explorer(SIZE, policy, pit_rate=PIT_RATE)
 
 
-READY_MADE = safe_plans, right_safe_plan, Yardstick.act, Yardstick._gamble
+def _world(pits: Collection[Square], squares: Iterable[Square]) -> Sentence:
+    return all_of(pit(square) if square in pits else ~pit(square) for square in squares)
+
+
+@lru_cache(maxsize=16)
+def _told(felt: Felt, may_have_pits: frozenset[Square]) -> KnowledgeBase:
+    kb = KnowledgeBase()
+    for square, breezy in sorted(felt):
+        suspects = (pit(near) for near in beside(square) if near in may_have_pits)
+        kb.tell(breeze_axiom(breeze(square), *suspects))
+        kb.tell(breeze(square) if breezy else ~breeze(square))
+    return kb
+
+
+@lru_cache(maxsize=4096)
+def _counted(felt: Felt, frontier: tuple[Square, ...], rate: float) -> dict[Square, float]:
+    models = _told(felt, frozenset(frontier)).models()
+    weighed = models.weighed({pit(square).name: rate for square in frontier})
+    return {square: float(weighed.probability(pit(square).name)) for square in frontier}

@@ -10,17 +10,17 @@ from functools import lru_cache
 
 from kb_agent.checks.evidence import Evidence
 from kb_agent.checks.ex4.caves import PIT_RATE, SIZE, dilemma, explored
-from kb_agent.checks.ex4.odds import pit_risks
+from kb_agent.checks.ex4.answers import pit_risks
 from kb_agent.wumpus import Cave
 from kb_agent.wumpus.grid import squares
+from kb_agent.wumpus.policies.least_risk import BREAK_EVEN
 
-_WORTH_IT = 1 / 3  # the risk that breaks even when surviving gives an even chance of the gold
 
 
 @lru_cache(maxsize=256)
 def close_call(seed: int) -> Cave:
     """A dilemma where every way on is suspect. With an even seed one of them is worth its risk."""
-    low, high = (_WORTH_IT, 0.99) if seed % 2 else (PIT_RATE + 0.01, _WORTH_IT)
+    low, high = (BREAK_EVEN, 0.99) if seed % 2 else (PIT_RATE + 0.01, BREAK_EVEN)
     for cave in _dilemmas(random.Random(f"close call {seed}")):
         if low < min(pit_risks(explored(cave)).values()) < high:
             return replace(cave, name=f"close_call({seed})")
@@ -33,7 +33,7 @@ def guarded(seed: int) -> Cave:
     rng = random.Random(f"guarded {seed}")
     for cave in _dilemmas(rng):
         breezes = explored(cave)
-        ways_on = {square for square, risk in pit_risks(breezes).items() if risk < _WORTH_IT}
+        ways_on = {square for square, risk in pit_risks(breezes).items() if risk < BREAK_EVEN}
         lairs = [square for square in squares(SIZE) if square not in breezes]
         for lair in sorted(lairs, key=lambda _: rng.random()) if 0 < len(ways_on) < 3 else []:
             moved = replace(cave, wumpuses=[lair], name=f"guarded({seed})")

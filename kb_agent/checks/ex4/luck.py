@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kb_agent.checks.evidence import Evidence
 from kb_agent.checks.ex4.caves import explored
-from kb_agent.checks.ex4.odds import pit_risks, right_value
+from kb_agent.checks.ex4.answers import pit_risks, step_value
 from kb_agent.wumpus import Action, Game, Outcome, Run, Square
 from kb_agent.wumpus.grid import ahead
 from kb_agent.wumpus.rules import GOLD_REWARD
@@ -68,10 +68,16 @@ def fair_score(run: Run) -> float:
         if square is not None:
             others = run.cave.width * run.cave.height - len(barren)
             gold = 0 if has_gold or square in barren else 1 / others
-            score += right_value(dangers[square].risk, gold)
+            score += step_value(dangers[square].risk, gold)
             barren.add(square)
         found = has_gold
     return score - GOLD_REWARD * (found and run.outcome is not Outcome.GOLD)
+
+
+def tempts_the_wumpus(run: Run) -> Square | None:
+    """The first square that it entered with the arrow unused, though the Wumpus might be there."""
+    armed = (choice for choice in choices(run) if choice.has_arrow)
+    return next((at for at, dangers, _, _ in armed if at and dangers[at].wumpus), None)
 
 
 def blunder(run: Run) -> str:
@@ -82,7 +88,7 @@ def blunder(run: Run) -> str:
         if has_gold and run.outcome is not Outcome.GOLD:
             return "It had found the gold, and did not bring it out."
         if square is None:
-            if best and not has_gold and right_value(cleared[best], 0.5) > 0:
+            if best and not has_gold and step_value(cleared[best], 0.5) > 0:
                 shot = ", once a shot had cleared it" * (has_arrow and dangers[best].wumpus > 0)
                 return f"The step into {best} had a risk of only {cleared[best]:.0%}{shot}."
         elif best and (words := _against(square, dangers[square], best, cleared[best], has_arrow)):
@@ -102,7 +108,7 @@ def _against(square: Square, danger: Danger, best: Square, least: float, has_arr
         return f"{step}, when {best} could be entered at {least:.0%}."
     if danger.risk >= 0.5:
         return f"{step}, which no chance of gold can repay."
-    if right_value(danger.risk, 0.5) <= 0:
+    if step_value(danger.risk, 0.5) <= 0:
         needed = danger.risk / (1 - danger.risk)
         return f"{step}, which pays only if the chance of the gold is then over {needed:.0%}."
     return ""

@@ -1,19 +1,21 @@
 """Checks for the probability of a pit, and for the worth of a risk."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from numbers import Real
 from typing import Any
 
-from kb_agent.checks.ex4.caves import PIT_RATE, Breezes, dilemma, draw_odds, explored, frontier_of
+from kb_agent.checks.ex4 import answers
+from kb_agent.checks.ex4.caves import Breezes, dilemma, draw_odds, explored, frontier_of
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import NO_RETURN, show
 from kb_agent.logic import KnowledgeBase
 from kb_agent.logic.counting.models import Models
 from kb_agent.wumpus import Square, policies
-from kb_agent.wumpus.grid import beside
+
+READY_MADE = answers, KnowledgeBase.probability, Models.weighed, policies
 
 
 @check
@@ -26,7 +28,7 @@ def check_prior(exam: Exam, prior: Callable[..., Any]) -> None:
             for pits in _subsets(frontier):
                 doing = f"prior({pits}, {frontier}, {rate})"
                 got = exam.call(doing, prior, set(pits), frontier[:], rate, forbid=READY_MADE)
-                _expect_near(exam, doing, got, right_prior(pits, frontier, rate), hint)
+                _expect_near(exam, doing, got, answers.prior(pits, frontier, rate), hint)
 
 
 @check
@@ -36,14 +38,14 @@ def check_fits(exam: Exam, fits: Callable[..., Any]) -> None:
         for pits in _subsets(frontier_of(breezes)[:5]):
             doing = f"fits({pits}, {breezes})"
             got = exam.call(doing, fits, set(pits), dict(breezes), forbid=READY_MADE)
-            exam.expect(doing, got, right_fits(pits, breezes), _misfit(pits, breezes))
+            exam.expect(doing, got, answers.fits(pits, breezes), _misfit(pits, breezes))
 
 
 @check
 def check_pit_probabilities(exam: Exam, probabilities: Callable[..., Any]) -> None:
     """pit_probabilities(breezes, frontier, rate) gives each frontier square's posterior."""
     test = partial(insist_on_probabilities, exam, probabilities)
-    exam.with_stand_ins(probabilities, test, prior=right_prior, fits=right_fits)
+    exam.with_stand_ins(probabilities, test, prior=answers.prior, fits=answers.fits)
 
 
 @check
@@ -66,7 +68,7 @@ def insist_on_values(exam: Exam, step_value: Callable[[float, float], Any]) -> N
     for risk, gold in [(0, 1), (1, 0), (0, 0), (1, 1), (0.5, 1), (0.2, 0.5), *drawn]:
         doing = f"step_value({risk}, {gold})"
         got = exam.call(doing, step_value, risk, gold, forbid=READY_MADE)
-        _expect_near(exam, doing, got, right_value(risk, gold), hint)
+        _expect_near(exam, doing, got, answers.step_value(risk, gold), hint)
 
 
 def _same_odds(exam: Exam, theirs: Callable[..., Any], breezes: Breezes, rate: float) -> None:
@@ -76,7 +78,7 @@ def _same_odds(exam: Exam, theirs: Callable[..., Any], breezes: Breezes, rate: f
     if not isinstance(got, dict) or set(got) != set(frontier):
         wanted = "a dict with each frontier square, even one whose chance is 0"
         exam.fail(f"{doing} gave {show(got)}, expected {wanted}", NO_RETURN * (got is None))
-    right = right_probabilities(breezes, frontier, rate)
+    right = answers.pit_probabilities(breezes, frontier, rate)
     for square in frontier:
         if not _is_near(got[square], right[square]):
             exam.fail(
@@ -95,7 +97,7 @@ def _situations(exam: Exam) -> Iterator[Breezes]:
 
 def _misfit(pits: set[Square], breezes: Breezes) -> str:
     for square, felt in breezes.items():
-        if not right_fits(pits, {square: felt}):
+        if not answers.fits(pits, {square: felt}):
             return f"{square} is {'breezy, with no' if felt else 'calm, with a'} pit beside it."
     return "each breezy square has a pit beside it, and no calm one has."
 
@@ -117,47 +119,3 @@ def _number(got: object) -> str:
 def _subsets(places: list[Square]) -> Iterator[set[Square]]:
     for count in range(len(places) + 1):
         yield from map(set, combinations(places, count))
-
-
-def right_prior(pits: Collection[Square], frontier: Collection[Square], rate: float) -> float:
-    """The answer to step 1."""
-    return math.prod(rate if square in pits else 1 - rate for square in frontier)
-
-
-def right_fits(pits: Collection[Square], breezes: Breezes) -> bool:
-    """The answer to step 2."""
-    breezy = {near for pit in pits for near in beside(pit)}
-    return all((square in breezy) == felt for square, felt in breezes.items())
-
-
-def right_probabilities(
-    breezes: Breezes, frontier: Collection[Square], rate: float
-) -> dict[Square, float]:
-    """The answer to step 3."""
-    worlds = [pits for pits in _subsets(list(frontier)) if right_fits(pits, breezes)]
-    weighed = [(pits, right_prior(pits, frontier, rate)) for pits in worlds]
-    total = sum(weight for _, weight in weighed)
-    return {s: sum(weight for pits, weight in weighed if s in pits) / total for s in frontier}
-
-
-def pit_risks(breezes: Breezes) -> dict[Square, float]:
-    """The same for the frontier of one of the lesson's caves."""
-    return _pit_risks(frozenset(breezes.items()))
-
-
-@lru_cache(maxsize=4096)
-def _pit_risks(felt: frozenset[tuple[Square, bool]]) -> dict[Square, float]:
-    breezes = dict(felt)
-    calm = {near for square, breezy in felt if not breezy for near in beside(square)}
-    frontier = frontier_of(breezes)
-    suspects = [square for square in frontier if square not in calm]
-    return dict.fromkeys(frontier, 0.0) | right_probabilities(breezes, suspects, PIT_RATE)
-
-
-def right_value(risk: float, gold: float) -> float:
-    """The answer to step 4."""
-    return 1000 * ((1 - risk) * gold - risk)
-
-
-ANSWERS = right_prior, right_fits, right_probabilities, pit_risks, right_value
-READY_MADE = (*ANSWERS, KnowledgeBase.probability, Models.weighed, policies)
