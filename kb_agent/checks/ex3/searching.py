@@ -234,7 +234,9 @@ def _search(
     def f(path: Sequence[str]) -> float:
         ranked = path[:-1] if slip == "old rank" and path[1:] else path
         guessed = ranked if slip == "g is f" else ranked[-1:]
-        ranks[path] = _cost(roads, ranked) * (slip != "greedy") + sum(map(guess.__getitem__, guessed))
+        ranks[path] = _cost(roads, ranked) * (slip != "greedy") + sum(
+            map(guess.__getitem__, guessed)
+        )
         return -inf if slip == "early goal" and path[-1] == "G" else ranks[path]
 
     def successors(path: Sequence[str]) -> list[str]:

@@ -33,7 +33,10 @@ def pit_probabilities(
     breezes: Breezes, frontier: Iterable[Square], rate: float
 ) -> dict[Square, float]:
     """By the library's model counter."""
-    return dict(_counted(frozenset(breezes.items()), tuple(frontier), rate))
+    names = {square: pit(square).name for square in frontier}
+    models = _told(frozenset(breezes.items()), frozenset(names)).models()
+    weighed = models.weighed(dict.fromkeys(names.values(), rate))
+    return {square: float(weighed.probability(name)) for square, name in names.items()}
 
 
 def pit_risks(breezes: Breezes) -> dict[Square, float]:
@@ -41,7 +44,6 @@ def pit_risks(breezes: Breezes) -> dict[Square, float]:
     return pit_probabilities(breezes, frontier_of(breezes), PIT_RATE)
 
 
-@lru_cache(maxsize=4096)
 def step_value(risk: float, gold: float) -> float:
     """Each end's score, by the probability that a knowledge base gives it."""
     kb, priors = KnowledgeBase(), {"Dies": risk, "Gold": gold}
@@ -72,7 +74,7 @@ def _world(pits: Collection[Square], squares: Iterable[Square]) -> Sentence:
     return all_of(pit(square) if square in pits else ~pit(square) for square in squares)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _told(felt: Felt, may_have_pits: frozenset[Square]) -> KnowledgeBase:
     kb = KnowledgeBase()
     for square, breezy in sorted(felt):
@@ -80,10 +82,3 @@ def _told(felt: Felt, may_have_pits: frozenset[Square]) -> KnowledgeBase:
         kb.tell(breeze_axiom(breeze(square), *suspects))
         kb.tell(breeze(square) if breezy else ~breeze(square))
     return kb
-
-
-@lru_cache(maxsize=4096)
-def _counted(felt: Felt, frontier: tuple[Square, ...], rate: float) -> dict[Square, float]:
-    models = _told(felt, frozenset(frontier)).models()
-    weighed = models.weighed({pit(square).name: rate for square in frontier})
-    return {square: float(weighed.probability(pit(square).name)) for square in frontier}

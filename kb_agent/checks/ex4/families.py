@@ -9,12 +9,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from kb_agent.checks.evidence import Evidence
-from kb_agent.checks.ex4.caves import PIT_RATE, SIZE, dilemma, explored
 from kb_agent.checks.ex4.answers import pit_risks
+from kb_agent.checks.ex4.caves import PIT_RATE, SIZE, dilemma, explored
 from kb_agent.wumpus import Cave
 from kb_agent.wumpus.grid import squares
 from kb_agent.wumpus.policies.least_risk import BREAK_EVEN
-
 
 
 @lru_cache(maxsize=256)

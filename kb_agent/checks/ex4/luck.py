@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kb_agent.checks.evidence import Evidence
-from kb_agent.checks.ex4.caves import explored
 from kb_agent.checks.ex4.answers import pit_risks, step_value
+from kb_agent.checks.ex4.caves import explored
 from kb_agent.wumpus import Action, Game, Outcome, Run, Square
 from kb_agent.wumpus.grid import ahead
 from kb_agent.wumpus.rules import GOLD_REWARD
@@ -68,7 +68,8 @@ def fair_score(run: Run) -> float:
         if square is not None:
             others = run.cave.width * run.cave.height - len(barren)
             gold = 0 if has_gold or square in barren else 1 / others
-            score += step_value(dangers[square].risk, gold)
+            risk = dangers[square].risk
+            score += step_value(risk, gold) if risk or gold else 0
             barren.add(square)
         found = has_gold
     return score - GOLD_REWARD * (found and run.outcome is not Outcome.GOLD)

@@ -85,7 +85,9 @@ def _does_the_same(agent: Any, got: Any, due: Plan) -> bool:
     square, knowledge = target(agent.state.pose, got), agent.knowledge
     if square is None or got != [*agent.routes().get(square, [None]), due[-1]]:
         return False
-    return bool(knowledge.is_pit_free(square) if due[-1] is Action.SHOOT else knowledge.is_safe(square))
+    return bool(
+        knowledge.is_pit_free(square) if due[-1] is Action.SHOOT else knowledge.is_safe(square)
+    )
 
 
 def _hint(agent: Any, got: Any, plan: Plan | None) -> str:

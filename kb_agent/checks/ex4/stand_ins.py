@@ -8,6 +8,7 @@ from kb_agent.checks.ex4 import answers, odds, plans
 from kb_agent.checks.exam import Exam, namespace_of
 from kb_agent.checks.wording import CheckFailed
 
+
 def stand_ins_for(new_agent: object) -> dict[str, Any]:
     """Right versions of those that fail their own tests.
 

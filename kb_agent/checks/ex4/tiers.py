@@ -1,20 +1,16 @@
 """The last step: three kinds of dilemma, each scored against the course's own agent."""
 
-import time
 from collections.abc import Callable
-from functools import lru_cache
-from math import isclose
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from kb_agent.checks.ex4.answers import Yardstick
+from kb_agent.checks.ex4.answers import yardstick
 from kb_agent.checks.ex4.caves import dilemma, random_caves
 from kb_agent.checks.ex4.families import close_call, guarded
-from kb_agent.checks.ex4.games import Caves, Games, NewAgent, play_all, why_slow
-from kb_agent.checks.ex4.luck import blunder, choices, fair_score
+from kb_agent.checks.ex4.games import Caves, Games, NewAgent, play_all
+from kb_agent.checks.ex4.luck import blunder, choices, fair_score, tempts_the_wumpus
 from kb_agent.checks.ex4.stand_ins import stand_ins_for
 from kb_agent.checks.exam import Exam, check
-from kb_agent.checks.guards import within
 from kb_agent.checks.replays import ending, to_watch
 from kb_agent.wumpus import Cave, Run, play
 from kb_agent.wumpus.rules import DEATH_COST
@@ -42,7 +38,6 @@ TIERS = (
 _AWKWARD = (4, 8, 21, 24, 58, 89, 93, 175, 253, 591, 627, 1774, 1888)
 _ENOUGH = 0.75  # of the course's agent's mean, for all of a tier's points
 _BENEFIT = 2  # standard errors, given to the student in the hidden caves
-_SLOW, _TOO_SLOW = 5, 25  # times as long as the course's agent, on the same machine
 
 
 @check
@@ -55,17 +50,11 @@ def check_tiers(exam: Exam, new_agent: NewAgent) -> None:
     seen = [tier.caves(list(range(tier.played))) for tier in TIERS]
     unseen = [tier.caves(drawn[: tier.played]) for tier in TIERS]
     every_seen, every_unseen = ({n: c[n] for c in group for n in c} for group in (seen, unseen))
-    pace = fmean(_yardstick(cave)[1] for cave in every_seen.values())
     every_seen |= random_caves(_AWKWARD)
-    paces: list[float] = []
 
     def test() -> None:
-        most = _TOO_SLOW * pace
-        games = play_all(exam, new_agent, every_seen, most_seconds=most, may_forfeit=False)
-        paces.append(games.seconds / pace)
-        if len(games.runs) < len(every_seen):
-            return
-        more = play_all(exam, new_agent, every_unseen, most_seconds=2 * most, may_forfeit=True)
+        games = play_all(exam, new_agent, every_seen, may_forfeit=False)
+        more = play_all(exam, new_agent, every_unseen, may_forfeit=True)
         exam.printout.text = ""
         exam.remarks += [f"Scored as a death: {failure}" for failure in more.forfeits[:1]]
         for tier, caves, hidden in zip(TIERS, seen, unseen, strict=True):
@@ -79,16 +68,16 @@ def check_tiers(exam: Exam, new_agent: NewAgent) -> None:
             exam.fail("\n".join(["no tier earns points yet.", *exam.remarks]))
 
     exam.with_stand_ins(new_agent, test, **stand_ins_for(new_agent))
-    pace, hint = paces[0] if paces else 1, why_slow(new_agent, every_seen)
-    words = f"Your agent is slow: it takes {pace:.0f} times as long as the course's own."
-    if pace > _TOO_SLOW:
-        exam.fail(f"{words} It may take {_TOO_SLOW} times as long.", hint)
-    if pace > _SLOW or hint:
-        exam.remarks.append(f"{words} That costs nothing yet." + f"\nHint: {hint}" * bool(hint))
 
 
 def _mark(exam: Exam, tier: Tier, new_agent: NewAgent, caves: Caves, games: Games) -> float:
     """Score the visible caves of a tier, and tell of one that shows what went wrong."""
+    for name, run in games.runs.items() if tier.cave is guarded else ():
+        if square := tempts_the_wumpus(run):
+            words = f"{tier.title}: 0% of this tier. In {name} the agent stepped into {square}, "
+            words += f"where the Wumpus might be, with its arrow unused. It {ending(run)}."
+            exam.deduct(tier.share, f"{words}\n  {to_watch('ex4', new_agent, name)}")
+            return 0
     scores = _scores(caves, games)
     earned, (theirs, ours) = _share(scores, 0), map(fmean, zip(*scores.values(), strict=True))
     words = f"{tier.title}: {earned:.0%} of this tier. The mean is {theirs:.0f} with the luck "
@@ -113,11 +102,9 @@ def _scores(caves: Caves, games: Games) -> dict[str, tuple[float, float]]:
 
 
 def _pair(cave: Cave, run: Run | None) -> tuple[float, float]:
-    theirs, ours = fair_score(run) if run else -DEATH_COST, _yardstick(cave)[0]
-    if run and not isclose(theirs, ours, abs_tol=1e-6):
-        alike = Yardstick(like=[choice.square for choice in choices(run)])
-        ours = fair_score(play(cave, alike, record=False))
-    return theirs, ours
+    steps = [choice.square for choice in choices(run)] if run else []
+    ours = fair_score(play(cave, yardstick(like=steps), record=False))
+    return fair_score(run) if run else -DEATH_COST, ours
 
 
 def _share(scores: dict[str, tuple[float, float]], benefit: float) -> float:
@@ -125,12 +112,3 @@ def _share(scores: dict[str, tuple[float, float]], benefit: float) -> float:
     error = stdev(got - due for got, due in scores.values()) / len(scores) ** 0.5
     mean, target = theirs + benefit * error, min(ours, _ENOUGH * ours)
     return 1 if mean >= target - 1e-6 else max(0, mean / target) if target > 0 else 0
-
-
-@lru_cache(maxsize=256)
-def _yardstick(cave: Cave) -> tuple[float, float]:
-    """The course's agent's fair score in a cave, and the seconds that it takes."""
-    began = time.process_time()
-    run = within(60, lambda: play(cave, Yardstick(), record=False))  # slowed as a student's is
-    seconds = time.process_time() - began
-    return fair_score(run), seconds

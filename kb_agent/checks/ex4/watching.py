@@ -72,6 +72,13 @@ class WatchedAgent(Watched):
 
     def _overheard(self, function: Any, hear: Callable[[list[Any], Any], str]) -> Any:
         def call(*arguments: Any, **named: Any) -> Any:
+            if hear == self._hear_odds:  # before the call, which may be too slow to end
+                given = (
+                    len(each)
+                    for each in [*arguments, *named.values()]
+                    if isinstance(each, list | set | tuple)
+                )
+                self.widest = max([self.widest, *given])
             answer = function(*arguments, **named)
             if not self._heard:  # a new decision: the last one's beliefs are stale
                 self.beliefs = {}
@@ -91,7 +98,6 @@ class WatchedAgent(Watched):
 
     def _hear_odds(self, arguments: list[Any], chances: Any) -> str:
         odds = chances if isinstance(chances, dict) else {}
-        self.widest = max(self.widest, len(odds))
         frontier = [s for s in self._state.knowledge.frontier if isinstance(odds.get(s), Real)]
         for square in frontier:
             reason = f"pit_probabilities gave it {float(odds[square]):.3g}."

@@ -1,31 +1,24 @@
 """The whole agent, played in dungeons that are chosen for what it takes to get out of them."""
 
 import random
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from kb_agent.behavior import Behavior
 from kb_agent.bridges.picture import draw_map
 from kb_agent.checks import Exam, check, show
 from kb_agent.checks.ex7.judge import kind_of
 from kb_agent.checks.ex7.knowing import LIBRARY
+from kb_agent.checks.ex7.mazes import dead_ends, random_maze
 from kb_agent.checks.ex7.watching import MOST_TURNS, RATE, SECONDS
-from kb_agent.checks.guards import within
+from kb_agent.checks.exam import namespace_of
+from kb_agent.checks.guards import replaced
 from kb_agent.checks.replays import to_watch
-from kb_agent.checks.spy import Spy
 from kb_agent.dungeon import Action, Dungeon, DungeonKnowledge, World
-from kb_agent.logic import KnowledgeBase as KB
 from kb_agent.planning import plan
 
-SHARES = {"care": 0.15, "giving up": 0.1, "inference": 0.55, "an arrow": 0.2}
-WATCHED = 6  # squares
-PARTS = {
-    "asks a KnowledgeBase": (KB.entails, KB.ask, KB.ask_all, KB.why, KB.countermodel),
-    "ticks a behavior tree": (Behavior,),
-    "calls `plan`": (plan,),
-}
+SHARES = {"care": 0.1, "giving up": 0.05, "hope": 0.2, "inference": 0.5, "an arrow": 0.15}
 FIXED = [
     "1.>",
     "a.1.A>",
@@ -56,23 +49,32 @@ class Game(NamedTuple):
 @check
 def check_hero(exam: Exam, hero: Callable[..., Any]) -> None:
     """It never risks its life, gets out where that can be proven safe, and else gives up."""
+    exam.seconds, exam.forbidden = SECONDS, LIBRARY
     lost: dict[str, list[str]] = {kind: [] for kind in SHARES}
     games = [*_fixed_games(), *(game for rng in exam.draws(1, 2) for game in random_games(rng))]
-    for game in games:
-        if fault := _play(exam, hero, game):
-            lost[game.kind].append(f"{fault}.\n{_to_watch(hero, game)}")
+    games += [Game(random_maze(rng), "hope", 0) for rng in exam.draws(2, 1)]
+    names = namespace_of(hero) or {}
+    with replaced(names, {"plan": _plan_unwatched} if names.get("plan") is plan else {}):
+        for game in games:
+            if fault := _play(exam, hero, game):
+                lost[game.kind].append(f"{fault}.\n{_to_watch(hero, game)}")
     if len(lost["care"]) == sum(game.kind == "care" for game in games):
         exam.fail(f"it got out of no dungeon at all. In the first, {lost['care'][0]}")
-    for part, functions in PARTS.items():
-        spy = Spy(functions)
-        within(10 * SECONDS, partial(_play_unchecked, hero, games[0]), spy)
-        if not spy.caught:
-            exam.fail(f"your agent never {part}, and this step is to join all three")
     for kind, faults in lost.items():
         if faults:
             played = sum(game.kind == kind for game in games)
-            tally = f"It failed in {len(faults)} of the {played} dungeons that take {kind}"
-            exam.deduct(SHARES[kind] * len(faults) / played, f"{tally}. In the first, {faults[0]}")
+            count = f"It failed in {len(faults)} of the {played} dungeons that take {kind}"
+            exam.deduct(SHARES[kind] * len(faults) / played, f"{count}. In the first, {faults[0]}")
+
+
+def _plan_unwatched(*arguments: Any, **options: Any) -> Any:
+    """The planner has limits of its own, and watching its every call makes it six times slower."""
+    tracer = sys.gettrace()
+    sys.settrace(None)
+    try:
+        return plan(*arguments, **options)
+    finally:
+        sys.settrace(tracer)
 
 
 def _fixed_games() -> Iterator[Game]:
@@ -82,8 +84,8 @@ def _fixed_games() -> Iterator[Game]:
 
 
 def random_games(rng: random.Random) -> Iterator[Game]:
-    """One dungeon of each kind, and another that takes inference. Those have no arrow to help."""
-    wanted = [*SHARES, "inference"]
+    """Dungeons with hazards, of each kind. Those that take inference have no arrow to help."""
+    wanted = ["care", "giving up", "inference", "inference", "an arrow"]
     while wanted:
         seed = rng.randrange(10**6)
         dungeon = Dungeon.random((9, 7), seed, pit_rate=0.03, wumpuses=2)
@@ -101,11 +103,10 @@ def _play(exam: Exam, hero: Callable[..., Any], game: Game) -> str:
         exam.fail(f"{message}.\n{_to_watch(hero, game)}", hint, draw_map(dungeon.revealed()))
 
     def call(doing: str, function: Callable[..., Any], argument: object) -> Any:
-        # Watching every call makes the planner six times slower, so only small games are watched.
-        forbid = LIBRARY if len(dungeon.map.symbols) <= WATCHED else ()
         hint = _to_watch(hero, game)
-        return exam.call(doing, function, argument, seconds=SECONDS, forbid=forbid, hint=hint)
+        return exam.call(doing, function, argument, hint=hint)
 
+    needless = dead_ends(dungeon) if game.kind == "hope" else set()
     agent = call("making your agent", hero, world.briefing)
     while not world.outcome:
         percept = world.percept
@@ -132,16 +133,9 @@ def _play(exam: Exam, hero: Callable[..., Any], game: Game) -> str:
             fate = {"fell": "fell into a pit", "eaten": "was eaten"}.get(world.outcome or "")
             step = f"it stepped to {there}, which was not proven safe"
             fail(f"{when} {step}, and {fate or 'was lucky'}")
+        if there in needless:
+            return f"{when} it stepped to {there}, in a dead end that no plan for the exit enters"
     return ""
-
-
-def _play_unchecked(hero: Callable[..., Any], game: Game) -> None:
-    world = World(game.dungeon, RATE, game.seed)
-    agent = hero(world.briefing)
-    for _ in range(10):
-        if world.outcome or (action := agent.act(world.percept)).kind == "give up":
-            return
-        world.step(action)
 
 
 def _to_watch(hero: Callable[..., Any], game: Game) -> str:

@@ -7,15 +7,16 @@ from typing import Any
 from kb_agent.bridges.grid import FLOOR, Square, beside
 from kb_agent.bridges.picture import draw_map
 from kb_agent.checks import Exam, check, show
-from kb_agent.checks.ex7 import judge
+from kb_agent.checks.ex7 import judge, mazes
 from kb_agent.checks.ex7.judge import Judge, percept_at
+from kb_agent.checks.ex7.watching import SECONDS
 from kb_agent.checks.wording import NO_RETURN
 from kb_agent.dungeon import Dungeon, World, agent, knowledge, navigation, replanning
 from kb_agent.logic import KnowledgeBase
 from kb_agent.wumpus import CaveKnowledge
 from kb_agent.wumpus.axioms import pit, wumpus
 
-LIBRARY = agent, knowledge, navigation, replanning, CaveKnowledge, judge
+LIBRARY = agent, knowledge, navigation, replanning, CaveKnowledge, judge, mazes
 SAID = {True: "is proven", False: "is proven false", None: "is undecided"}
 
 # A dungeon, the squares that are stood on, and the rule that the case is about.
@@ -38,12 +39,13 @@ def check_knowledge(
     exam: Exam, starting_knowledge: Callable[..., Any], tell_percept: Callable[..., Any]
 ) -> None:
     """After each percept, the knowledge base entails all that it should, and nothing else."""
+    exam.seconds, exam.forbidden = SECONDS, LIBRARY
     cases = [(Dungeon.from_text(text), path, rule) for text, path, rule in STORIES]
     cases += [(*_visits(rng), "") for rng in exam.draws(3, 6)]
     for dungeon, path, rule in cases:
         briefing, truth = World(dungeon).briefing, Judge(dungeon)
         doing = "starting_knowledge(briefing)"
-        kb = exam.call(doing, starting_knowledge, briefing, seconds=3, forbid=LIBRARY)
+        kb = exam.call(doing, starting_knowledge, briefing)
         if not isinstance(kb, KnowledgeBase):
             exam.fail(
                 f"{doing} gave {show(kb)}, expected a KnowledgeBase", NO_RETURN * (kb is None)
@@ -52,7 +54,7 @@ def check_knowledge(
             if square:
                 truth.visit(square)
                 told = kb, dungeon.map, percept_at(dungeon, square)
-                exam.call(f"tell_percept at {square}", tell_percept, *told, forbid=LIBRARY)
+                exam.call(f"tell_percept at {square}", tell_percept, *told)
             if (rule or number in (0, len(path))) and (wrong := _wrong_belief(kb, truth)):
                 where = ", ".join(map(str, path[:number]))
                 when = f"after the percepts at {where}" if where else "before any percept"
@@ -83,6 +85,7 @@ def _visits(rng: random.Random) -> tuple[Dungeon, list[Square]]:
 @check
 def check_doubts(exam: Exam, doubts: Callable[..., Any]) -> None:
     """The doubtful squares are those beside visited ones that are not proven safe."""
+    exam.seconds, exam.forbidden = SECONDS, LIBRARY
     for rng in exam.draws(25, 25):
         dungeon, path = _visits(rng)
         terrain, visited = dungeon.map, set(path[: rng.randint(1, 6)])
@@ -98,7 +101,7 @@ def check_doubts(exam: Exam, doubts: Callable[..., Any]) -> None:
         no_lair = shot_at | {at for at in near if facts[wumpus(at)] is False}
         right = {at for at in near if facts[pit(at)] is not False or at not in no_lair}
         given, told = (set(visited), set(shot_at)), len(kb.sentences)
-        got = exam.call("doubts(...)", doubts, kb, terrain, *given, forbid=LIBRARY)
+        got = exam.call("doubts(...)", doubts, kb, terrain, *given)
         if not isinstance(got, set | frozenset):
             exam.fail(f"doubts(...) gave {show(got)}, expected a set", NO_RETURN * (got is None))
         if given != (visited, shot_at) or len(kb.sentences) != told:
