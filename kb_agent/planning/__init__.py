@@ -32,6 +32,7 @@ The way in and out:
 
 Apart from the rest:
     paths.py          SMA*, a path search in bounded memory
+    beam.py           beam search, its blunt cousin, which ex3 has students write
 
 The default is `search="auto"`. It gives a small problem or a repair to the ground plan-space search
 in tuned/ first, and otherwise searches forward. It runs UCPOP only if grounding is too much.

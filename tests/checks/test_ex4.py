@@ -7,13 +7,10 @@ from statistics import fmean, stdev
 import pytest
 
 from kb_agent.checks import ex4, replays
-from kb_agent.checks.ex4 import caves, dilemma, games, luck, odds, tiers
-from kb_agent.checks.ex4.answers import Yardstick
+from kb_agent.checks.ex4 import answers as library
+from kb_agent.checks.ex4 import caves, dilemma, games, luck, tiers
 from kb_agent.checks.ex4.watching import WatchedAgent
-from kb_agent.logic import KnowledgeBase, any_of
 from kb_agent.wumpus import Action, Explorer, play
-from kb_agent.wumpus.axioms import pit
-from kb_agent.wumpus.grid import beside
 from tests.course.lessons import answers, blank, grade
 
 LESSON = "ex4/probability"
@@ -80,7 +77,7 @@ def agent(edit):
 
 @pytest.mark.parametrize("mistake", MISTAKES)
 def test_a_mistake_fails_the_visible_test_and_is_named(mistake, monkeypatch):
-    monkeypatch.setattr(games, "_PATIENCE", 0.5 if "for ever" in mistake else 3)
+    monkeypatch.setattr(games, "SECONDS", 0.5 if "for ever" in mistake else 3)
     monkeypatch.setattr(replays, "_SECONDS", 0.5 if "for ever" in mistake else 5)
     step, edit, words = MISTAKES[mistake]
     found = mark(step, {step: edit})
@@ -126,7 +123,7 @@ def test_the_replay_has_the_students_odds_beside_the_true_ones_at_the_lessons_ra
     steps = WatchedAgent(names["MyAgent"], ex4.close_call(0)).play().trace.steps
     step = next(s for s in steps if any(type(c.get("pit")) is float for c in s.get("claims", [])))
     true = [s["odds"] for s in steps[: steps.index(step) + 1] if "odds" in s][-1]
-    right = odds.pit_risks(caves.explored(ex4.close_call(0)))
+    right = library.pit_risks(caves.explored(ex4.close_call(0)))
     assert {tuple(o["square"]): o["pit"] for o in true} == pytest.approx(right, abs=0.001)
     assert 0.6 in [claim.get("pit") for claim in step["claims"]]
 
@@ -140,14 +137,28 @@ def test_a_replay_shows_the_way_to_a_crash_and_what_was_printed():
     assert any(step["reason"].endswith("It printed: hm") for step in steps)
 
 
-def test_an_agent_that_sums_over_the_whole_cave_is_told_that_it_is_slow(monkeypatch):
-    monkeypatch.setattr(tiers, "TIERS", [tier._replace(played=2) for tier in tiers.TIERS[2:]])
-    monkeypatch.setattr(tiers, "_TOO_SLOW", 10**6)
-    everywhere = "[(x, y) for x in range(1, 5) for y in range(1, 5) if (x, y) not in self.breezes]"
+def test_an_agent_that_sums_over_the_whole_cave_is_told_why_it_is_slow(monkeypatch):
+    monkeypatch.setattr(games, "SECONDS", 0.02)
+    monkeypatch.setattr(replays, "_SECONDS", 0.2)
+    everywhere = "[(x, y) for x in range(1, 6) for y in range(1, 6) if (x, y) not in self.breezes]"
+    monkeypatch.setattr(tiers, "stand_ins_for", lambda agent: {})
     found = mark("mine", {"mine": ("list(routes)", everywhere)})
-    assert found.score == found.points
-    assert "Your agent is slow" in found.said
-    assert "loop" not in found.said
+    assert "too slow" in found.said
+    assert "each doubles the work" in found.said
+
+
+def test_an_agent_that_takes_an_unproven_wumpus_for_none_loses_the_last_tier():
+    proof = "self.knowledge.has_live_wumpus(square)"
+    found = mark("mine", {"mine": (f"{proof} is False", f"not {proof}")})
+    assert found.score <= 0.7 * found.points
+    assert "where the Wumpus might be, with its arrow unused" in found.said
+
+
+def test_a_call_of_the_library_in_one_cave_alone_is_seen():
+    counted = "Agent.n = getattr(Agent, 'n', 0) + 1"
+    once = "Agent.n == 9 and ex4.answers.step_value(0, 0)"
+    found = mark("mine", {"mine": (RISKS, f"{RISKS}; {counted}; {once}")})
+    assert (found.score, "hands the work" in found.said) == (0, True)
 
 
 def test_breaking_ties_another_way_costs_nothing():
@@ -170,7 +181,7 @@ def test_an_agent_that_is_tuned_to_the_visible_caves_loses_in_the_hidden_ones(mo
 
 
 def test_taking_the_luck_out_keeps_the_mean_and_lessens_the_noise():
-    runs = [play(dilemma(seed), Yardstick(), record=False) for seed in range(200)]
+    runs = [play(dilemma(seed), library.yardstick(), record=False) for seed in range(200)]
     real = [run.score + len(run.actions) + 10 * (Action.SHOOT in run.actions) for run in runs]
     fair = list(map(luck.fair_score, runs))
     error = stdev(a - b for a, b in zip(real, fair, strict=True)) / len(runs) ** 0.5
@@ -180,20 +191,15 @@ def test_taking_the_luck_out_keeps_the_mean_and_lessens_the_noise():
 
 def test_the_textbooks_example():
     breezes = {(1, 1): False, (2, 1): True, (1, 2): True}
-    chances = odds.right_probabilities(breezes, caves.frontier_of(breezes), 0.2)
+    chances = library.pit_probabilities(breezes, caves.frontier_of(breezes), 0.2)
     assert chances == pytest.approx({(1, 3): 0.31, (2, 2): 0.86, (3, 1): 0.31}, abs=0.005)
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_judge_agrees_with_the_knowledge_base(seed):
-    breezes = caves.explored(dilemma(seed))
-    frontier, kb = caves.frontier_of(breezes), KnowledgeBase()
-    for square, felt in breezes.items():
-        near = any_of(pit(each) for each in beside(square) if each in frontier)
-        kb.tell(near if felt else ~near)
-    priors = {pit(square): 0.1 for square in frontier}
-    counted = {square: float(kb.probability(pit(square), priors)) for square in frontier}
-    assert odds.right_probabilities(breezes, frontier, 0.1) == pytest.approx(counted)
+def test_the_librarys_odds_agree_with_a_sum_over_every_world(seed):
+    breezes, names = caves.explored(dilemma(seed)), answers(LESSON)
+    given = breezes, caves.frontier_of(breezes), 0.1
+    assert library.pit_probabilities(*given) == pytest.approx(names["pit_probabilities"](*given))
 
 
 def test_caution_never_finds_the_gold_in_a_dilemma():

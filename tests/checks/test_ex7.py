@@ -5,6 +5,7 @@ import pytest
 
 from kb_agent.checks.ex7 import games
 from kb_agent.checks.ex7.judge import Judge, kind_of, percept_at
+from kb_agent.checks.ex7.mazes import dead_ends, random_maze
 from kb_agent.checks.ex7.watching import watched
 from kb_agent.dungeon import Dungeon, play
 from tests.course.lessons import answers, blank, grade, lost
@@ -134,12 +135,33 @@ def test_an_agent_that_breaks_a_rule_earns_nothing(edits, words):
     assert (mark.score, words in mark.said) == (0, True)
 
 
-def test_an_agent_that_does_without_the_planner_earns_nothing(monkeypatch):
+@pytest.mark.slow
+def test_an_agent_that_asks_only_after_a_warning_is_right():
+    warned = "self.percept.breeze or self.percept.stench or self.doubts"
+    mark = hero_mark({"hero": (LEARN, f"if {warned}: {LEARN}")})
+    assert mark.score == mark.points
+
+
+def test_an_agent_that_explores_in_place_of_hoping_loses_the_mazes(monkeypatch):
     monkeypatch.setattr(games, "FIXED", ["1.>"])
     monkeypatch.setattr(games, "random_games", lambda rng: [])
-    walk = "self.todo = [Action('step', (2, 1)), Action('step', (3, 1))]; return True"
-    mark = hero_mark({"hero": (PLAN, walk)})
-    assert (mark.score, "never calls `plan`" in mark.said) == (0, True)
+    mark = hero_mark({"hero": ("self.plan_for({self.terrain.exit})", "False")})
+    assert mark.score == pytest.approx(0.8 * mark.points)
+    assert "in a dead end" in mark.said
+
+
+def test_the_library_is_seen_in_a_large_dungeon_too():
+    large = "len(self.terrain.symbols) > 6 and DungeonKnowledge(self.terrain, 0)"
+    edit = LEARN, f"{LEARN}; from kb_agent.dungeon import DungeonKnowledge; {large}"
+    mark = hero_mark({"hero": edit})
+    assert (mark.score, "hands the work" in mark.said) == (0, True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_mazes_dead_ends_are_just_what_the_librarys_agent_leaves_out(seed):
+    maze = random_maze(random.Random(seed))
+    floor = maze.map.ground | set(maze.map.gates)
+    assert dead_ends(maze) == floor - set(play(maze, record=False).path)
 
 
 @pytest.mark.slow
@@ -165,7 +187,8 @@ def test_a_crash_is_played_back_as_far_as_it_went():
 
 
 def test_each_fixed_dungeon_is_of_a_kind_and_each_kind_is_there():
-    assert {kind_of(Dungeon.from_text(text)) for text in games.FIXED} == set(games.SHARES)
+    kinds = {kind_of(Dungeon.from_text(text)) for text in games.FIXED}
+    assert kinds == set(games.SHARES) - {"hope"}
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from kb_agent.bridges.picture import draw_map
@@ -16,7 +17,7 @@ from kb_agent.checks.exam import namespace_of
 from kb_agent.checks.guards import replaced
 from kb_agent.checks.replays import to_watch
 from kb_agent.dungeon import Action, Dungeon, DungeonKnowledge, World
-from kb_agent.planning import plan
+from kb_agent.planning import build_problem, plan
 
 SHARES = {"care": 0.1, "giving up": 0.05, "hope": 0.2, "inference": 0.5, "an arrow": 0.15}
 FIXED = [
@@ -54,7 +55,8 @@ def check_hero(exam: Exam, hero: Callable[..., Any]) -> None:
     games = [*_fixed_games(), *(game for rng in exam.draws(1, 2) for game in random_games(rng))]
     games += [Game(random_maze(rng), "hope", 0) for rng in exam.draws(2, 1)]
     names = namespace_of(hero) or {}
-    with replaced(names, {"plan": _plan_unwatched} if names.get("plan") is plan else {}):
+    given = [each for each in (plan, build_problem) if names.get(each.__name__) is each]
+    with replaced(names, {each.__name__: partial(_unwatched, each) for each in given}):
         for game in games:
             if fault := _play(exam, hero, game):
                 lost[game.kind].append(f"{fault}.\n{_to_watch(hero, game)}")
@@ -67,12 +69,13 @@ def check_hero(exam: Exam, hero: Callable[..., Any]) -> None:
             exam.deduct(SHARES[kind] * len(faults) / played, f"{count}. In the first, {faults[0]}")
 
 
-def _plan_unwatched(*arguments: Any, **options: Any) -> Any:
+def _unwatched(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> Any:
     """The planner has limits of its own, and watching its every call makes it six times slower."""
+    arguments = tuple(list(each) if isinstance(each, Iterator) else each for each in arguments)
     tracer = sys.gettrace()
     sys.settrace(None)
     try:
-        return plan(*arguments, **options)
+        return function(*arguments, **options)
     finally:
         sys.settrace(tracer)
 

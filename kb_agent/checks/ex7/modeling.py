@@ -14,6 +14,7 @@ from typing import Any
 from kb_agent.checks import Exam, check, show
 from kb_agent.checks.ex7 import vault as rules
 from kb_agent.checks.ex7.vault import SIGNATURES, Situation, Step, Vault, random_vault
+from kb_agent.checks.ex7.watching import SECONDS
 from kb_agent.checks.wording import NO_RETURN
 from kb_agent.planning import Literal, Problem
 from kb_agent.planning.formulas import Formula, State, bracketed, conjuncts
@@ -126,7 +127,7 @@ def _compare_all(
 
 
 def _problem(exam: Exam, translate: Translator, vault: Vault) -> Problem:
-    problem = exam.call("vault_problem(vault)", translate, deepcopy(vault), seconds=2)
+    problem = exam.call("vault_problem(vault)", translate, deepcopy(vault), seconds=SECONDS)
     if not isinstance(problem, Problem):
         hint = NO_RETURN if problem is None else "`build_problem` and `parse_pddl` each give one."
         exam.fail(f"vault_problem(vault) gave {show(problem)}, expected a Problem", hint)

@@ -5,6 +5,7 @@ policy and override `explore`, `shoot` or `gamble`.
 
 cautious.py        enters only squares that are proven safe
 rational.py        also takes the step or the shot with the best expected score
+least_risk.py      gambles by a rule of thumb instead; ex4 measures agents against it
 priors.py          what is expected of a cave before entering it
 odds.py            the chances of pits and Wumpuses, by counting models (section 12.7)
 expected_score.py  what each step and each shot is worth
