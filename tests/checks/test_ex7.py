@@ -36,7 +36,12 @@ DOMAIN_MISTAKES = [
     ("vault-domain", ("(open ?gate) ", ""), "gates", "no crate lies on the plate"),
     ("vault-domain", ("(open ?gate) (not (flooded ?to))", "(open ?gate)"), "levers", "is flooded"),
     ("vault-domain", ("(length ?from ?to)", "1"), "costs", "costs 1, expected 3"),
-    ("vault-problem", ("(a, b), (b, a)", "[(a, b)]"), "crates", "needs (passage den hall)"),
+    (
+        "vault-problem",
+        ("(a, b), (b, a)", "[(a, b)]"),
+        "crates",
+        "No action adds (passage den hall), and :init lacks it",
+    ),
     ("vault-problem", ('goal = [("at", vault.start), ', "goal = ["), "crates", "not back in hall"),
     ("vault-problem", ("return build", "build"), "crates", "without `return`"),
 ]
@@ -52,6 +57,7 @@ DUNGEON_MISTAKES = [
         "was shot at",
     ),
     ("problem-for", ("(or {", "(and {"), "problem-for", "has no plan"),
+    ("problem-for", ('("lies", key,', '("locks", key,'), "problem-for", "No action adds (lies a"),
     ("problem-for", (" - barred", ""), "problem-for", "impossible"),
     (
         "problem-for",

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,7 @@ from kb_agent.checks.ex7 import vault as rules
 from kb_agent.checks.ex7.vault import SIGNATURES, Situation, Step, Vault, random_vault
 from kb_agent.checks.ex7.watching import SECONDS
 from kb_agent.checks.wording import NO_RETURN
-from kb_agent.planning import Literal, Problem
+from kb_agent.planning import Literal, Problem, plan
 from kb_agent.planning.formulas import Formula, State, bracketed, conjuncts
 from kb_agent.planning.problem import NoValue
 from kb_agent.planning.validation import Model, successor
@@ -192,5 +193,12 @@ def _refusal(model: Model, step: Step) -> str:
             return f"your problem has no object {arg} that can stand for {parameter}"
     for need in conjuncts(action.precondition.substitute(action.values(args))):
         if not model.holds(need):
-            return f"your action needs {need}, which is false there"
+            return f"your action needs {need}, which is false there{_never(problem, need)}"
     return "its cost needs a value that your problem does not give"
+
+
+def _never(problem: Problem, need: Formula) -> str:
+    """The planner's explanation, if a condition is false in every state that can be reached."""
+    result = plan(replace(problem, goal=need), time_limit=None, node_limit=10 * MOST_STATES)
+    why = result.reason.removesuffix(".") if result.status == "no plan" else ""
+    return why and f". The planner says: {why}"

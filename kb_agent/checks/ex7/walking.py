@@ -125,7 +125,10 @@ def _fault(journey: Journey, problem: Problem) -> str:
     fewest = _fewest_turns(journey, place)
     result = plan(problem, optimal=True, time_limit=None, node_limit=20_000)
     if not result.solved:
-        return "" if fewest is None else f"your problem has no plan, but {fewest} turns would do"
+        if fewest is None:
+            return ""
+        why = result.reason.removesuffix(".")
+        return f"your problem has no plan, but {fewest} turns would do. The planner says: {why}"
     for step in result.steps:
         if any(arg not in map(name, terrain.symbols) for arg in step.args[step.name != "step" :]):
             return f"your problem's plan has {step}, with a square that `name` did not name"
