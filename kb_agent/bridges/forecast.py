@@ -108,8 +108,20 @@ class Forecaster:
         self.better = route if self.saving > WORTH_A_NEW_PLAN * self.search.price else None
 
     def drop_for_better(self) -> None:
-        """Have the follower give up its plan for the better route."""
-        self.follower.drop_plan(f"Another way looks {self.saving:.0f} turns quicker")
+        """Have the follower give up its plan for the better route, and say what has changed."""
+        follower = self.follower
+        assert follower.intention
+        assert self.better
+        planned = [waypoint.bridge for waypoint in follower.intention.ahead if waypoint.bridge]
+        gates = [leg.crossing.gate.name for leg in self.better.legs if leg.crossing]
+        down = follower.percept.down
+        raised = [bridge for bridge in planned if bridge not in down]
+        avoided = [bridge for bridge in raised if bridge not in gates]
+        taken = [gate for gate in gates if gate in down and gate not in planned]
+        named = (avoided or raised or taken)[:1]
+        news = [f"{bridge} is {'down' if bridge in down else 'up'}" for bridge in named]
+        words = ", and ".join([*news, f"another way looks {self.saving:.0f} turns quicker"])
+        follower.drop_plan(words.replace("bridge", "bridge ").capitalize())
 
     def plan_along(self, route: Route | None) -> PartialPlan | None:
         """A plan that counts on bridges being down when they are needed, whatever they are now."""

@@ -10,12 +10,16 @@ base of its own, so it shows what could be proven whoever the agent is. An agent
 [((2, 1), 'no'), ((3, 1), 'yes')]
 """
 
+from itertools import count
+
 from kb_agent import bridges
 from kb_agent.bridges import Action
+from kb_agent.bridges.agent.places import Places
 from kb_agent.bridges.recording import Recorder, name_of
 from kb_agent.dungeon.agent import Adventurer
 from kb_agent.dungeon.knowledge import DungeonKnowledge
 from kb_agent.dungeon.world import Outcome, World
+from kb_agent.trace.kinds.dungeon import Area
 from kb_agent.wumpus.recording.beliefs import BeliefWatcher
 from kb_agent.wumpus.recording.claims import ClaimWatcher
 
@@ -36,6 +40,7 @@ class DungeonRecorder(Recorder):
         self._claims = ClaimWatcher()
         self._action: Action | None = None
         self._arrows: int | None = None
+        self._places: Places | None = None
         self._way: tuple[object, ...] = ()
 
     def note(
@@ -61,6 +66,8 @@ class DungeonRecorder(Recorder):
             way = self.agent.account.way
             if way != self._way[len(self._way) - len(way) :] or (self._way and not way):
                 step["way"] = self._way = way
+            if (places := self.agent.follower.search.places) is not self._places:
+                step["areas"], self._places = _areas(places), places
             if self.agent.account.about:
                 step["about"] = self.agent.account.about
         if "broke" in step and isinstance(self.agent, Adventurer):
@@ -80,3 +87,13 @@ class DungeonRecorder(Recorder):
     def _new_claims(self) -> list[dict[str, object]] | None:
         claims = getattr(self.agent, "claims", None)
         return self._claims.changes(claims()) if callable(claims) else None
+
+
+def _areas(places: Places) -> list[Area]:
+    """Each area's squares, with those that follow one another along a row as one run."""
+    runs: dict[str, list[tuple[int, int, int]]] = {}
+    for (x, y), name in places.areas.items():
+        if places.areas.get((x - 1, y)) != name:
+            length = next(n for n in count(1) if places.areas.get((x + n, y)) != name)
+            runs.setdefault(name, []).append((x, y, length))
+    return [Area(name=name, runs=sorted(each)) for name, each in runs.items()]

@@ -81,8 +81,7 @@ class Replanner:
             follower.drop_plan(account.cause[0])
         else:
             self.forecaster.drop_for_better()
-            assert follower.dropped
-            account.cause = reasons.quicker(follower.dropped.links, follower.reason), None
+            account.cause = follower.reason, None
         self._remark, account.about = account.cause
 
     def find_plan(self) -> PartialPlan | None:

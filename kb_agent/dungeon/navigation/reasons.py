@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from kb_agent.bridges.agent.execution import Intention, Waypoint
 from kb_agent.bridges.grid import Square
 from kb_agent.dungeon.knowledge import DungeonKnowledge
-from kb_agent.planning import Link
 from kb_agent.wumpus.grid import named
 
 
@@ -39,14 +38,6 @@ def way_around(way: tuple[Square, ...], square: Square, knowledge: DungeonKnowle
     if knowledge.hazard(square) or new is None:
         return "so it goes around"
     return f"so it goes by {named(new)} to learn more"
-
-
-def quicker(broken: list[Link], saving: str) -> str:
-    """The news of a quicker way, after that of the plan's first raised bridge, if it has one."""
-    if not broken:
-        return saving
-    bridge = broken[0].literal.atom[1].replace("bridge", "Bridge ")
-    return f"{bridge} is up, and {saving[0].lower()}{saving[1:]}"
 
 
 def new_route(old: Intention, new: Intention) -> str:

@@ -3,20 +3,34 @@
 
 import { Player } from "../player/player.js";
 
+/** Inside JupyterLab's viewer the page has no address or storage of its own. */
+function attempt(work) {
+  try {
+    return work();
+  } catch {
+    return null;
+  }
+}
+
 export function start({ trace, options }) {
   const marked = () => Number(location.hash.match(/^#step=(\d+)$/)?.[1] ?? 0);
-  function keep() {
-    try {
-      history.replaceState(player.options, "", `#step=${player.step}`);
-    } catch {
-      // Inside JupyterLab's viewer the page has no address of its own.
-    }
-  }
+  const keep = () =>
+    attempt(() => history.replaceState(player.options, "", `#step=${player.step}`));
   let timer; // browsers refuse a page that rewrites its address many times a second
   const onstep = () => {
-    clearTimeout(timer);
-    timer = setTimeout(keep, 400);
+    if (timer) return;
+    timer = setTimeout(() => {
+      timer = undefined;
+      keep();
+    }, 400);
   };
+  // So the address may be some steps behind, and a reload goes by the step at which the page was left.
+  const name = `step of ${location.pathname}`;
+  addEventListener("pagehide", () => attempt(() => sessionStorage.setItem(name, `${player.step}`)));
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const left = arrival?.type === "reload" ? attempt(() => sessionStorage.getItem(name)) : null;
   const player = new Player(document.body, {
     options: history.state ?? options,
     onstep,
@@ -25,7 +39,7 @@ export function start({ trace, options }) {
   player.stage.element.classList.add("page");
   const nameTab = () => (document.title = player.title.textContent);
   new MutationObserver(nameTab).observe(player.title, { childList: true });
-  player.load(trace, marked());
+  player.load(trace, Number(left ?? marked()));
   player.focus();
   addEventListener("hashchange", () => {
     player.go(marked());

@@ -102,6 +102,12 @@ export function keepInSight(list, item) {
     list.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
+/** Scroll the page as little as will show `element`: all of it, or its top if it is too tall. */
+export function bringIntoSight(element) {
+  element.scrollIntoView({ block: "nearest" });
+  element.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
 /** A labeled check box, which calls `onchange` with whether it is checked. */
 export function toggle(label, checked, onchange) {
   const box = html("input", { type: "checkbox", onchange: () => onchange(box.checked) });

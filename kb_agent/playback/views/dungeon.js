@@ -18,6 +18,7 @@ export function createView(trace, player) {
   const choices = {
     showTruth: !player.options.hideCave,
     zoomed: isLarge,
+    showAreas: false,
     selected: player.options.square ?? null,
   };
   function choose(changes) {
@@ -73,6 +74,9 @@ export function createView(trace, player) {
   const zoom = toggle("Zoom in", choices.zoomed, (on) => choose({ zoomed: on }));
   zoom.element.hidden = !isLarge;
 
+  const areas = toggle("Show the areas", false, (on) => choose({ showAreas: on }));
+  areas.element.hidden = !trace.steps.some((step) => step.areas);
+
   function show(turn) {
     const [moment, state] = [moments[turn], history.at(turn)];
     // Until a square is clicked, the one that the agent's reason blames is explained.
@@ -92,6 +96,7 @@ export function createView(trace, player) {
   const keys = {
     n: () => failure.element.click(),
     h: () => truth.box.click(),
+    a: () => areas.box.click(),
     z: () => isLarge && zoom.box.click(),
     Escape: () => choose({ selected: null }),
   };
@@ -102,7 +107,8 @@ export function createView(trace, player) {
         selected: from.map((n, axis) => Math.max(1, Math.min(size[axis], n + heading[axis]))),
       });
     };
-  return { element, tools: [failure.element, zoom.element, truth.element], keys, show };
+  const tools = [failure, zoom, areas, truth].map((each) => each.element);
+  return { element, tools, keys, show };
 }
 
 function drawStatus(element, { step, turn, keys }, { arrows }) {

@@ -4,9 +4,10 @@ import { html, jumpButton, toggle } from "../player/dom.js";
 import { createTreePanel } from "../player/tree.js";
 import { KEY_HEADINGS } from "./wumpus/board.js";
 import { firstMistakes, hasClaims } from "./wumpus/claims.js";
-import { History, keyOf } from "./wumpus/history.js";
+import { History, hasProofs, keyOf } from "./wumpus/history.js";
 import { CLOSE_UP, createMaps } from "./wumpus/maps.js";
 import { createOptionsPanel } from "./wumpus/options.js";
+import { isLost, squareOnShow } from "./wumpus/places.js";
 import { createProofPanel } from "./wumpus/proof.js";
 import { drawStatus } from "./wumpus/status.js";
 
@@ -35,6 +36,7 @@ export function createView(trace, player) {
   const maps = createMaps(trace, select);
   const behavior = createTreePanel(tree);
   const proof = createProofPanel(trace, select, () => player.redraw());
+  proof.element.hidden = !(hasProofs(trace) || hasClaims(trace) || isLost(trace));
   const options = createOptionsPanel(trace, player, select);
   const main = html(
     "div",
@@ -98,8 +100,9 @@ export function createView(trace, player) {
   }
 
   function moveSelection(heading) {
-    const from = choices.selected ?? trace.steps[player.step].square;
-    const most = maps.extent(history.at(player.step), choices.showCave);
+    const state = history.at(player.step);
+    const from = choices.selected ?? squareOnShow(state, choices.showCave);
+    const most = maps.extent(state, choices.showCave);
     choose({
       selected: from.map((n, axis) => Math.max(1, Math.min(most[axis], n + heading[axis]))),
     });

@@ -1,10 +1,14 @@
 """A run in a dungeon: a run in the dynamic world, with the Wumpus World's percepts and beliefs."""
 
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import Annotated, Literal, NotRequired, TypedDict, cast
+
+from msgspec import Meta
 
 from kb_agent.trace.kinds import bridges
-from kb_agent.trace.kinds.bridges import Count, Result, Square
+from kb_agent.trace.kinds.bridges import Coordinate, Count, Result, Square
 from kb_agent.trace.kinds.wumpus import Belief, Claim, Region
+
+Run = tuple[Coordinate, Coordinate, Coordinate]  # its first square's x and y, and its length
 
 
 class Setting(bridges.Setting):
@@ -21,6 +25,13 @@ class Cause(TypedDict):
     square: Square | None
 
 
+class Area(TypedDict):
+    """A stretch of ground that the planner takes for one place, as runs along the rows."""
+
+    name: str
+    runs: Annotated[list[Run], Meta(min_length=1)]
+
+
 class Step(bridges.Step):
     """One turn. The keys that are not required appear only when they change, or apply."""
 
@@ -33,6 +44,7 @@ class Step(bridges.Step):
     killed: NotRequired[list[Square]]  # the Wumpuses that died since the last step
     target: NotRequired[tuple[int, int]]  # the square that this turn's shot names
     way: NotRequired[list[Square]]  # what the agent means to walk next; it shortens as it goes
+    areas: NotRequired[list[Area]]  # all of them, as the agent's latest survey has them
     about: NotRequired[Square]  # the square whose proof is behind this turn's reason
     cause: NotRequired[Cause]  # with `broke`
 

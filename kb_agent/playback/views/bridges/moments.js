@@ -8,7 +8,7 @@ export const activityOf = ({ action }) =>
  * One moment a turn. `shown` is the plan to show: {number, steps, links, done, broken}. A new plan
  * counts only once the thinking for it is over, so until then the one that broke stays on show.
  */
-export function momentsOf({ steps }) {
+export function momentsOf({ steps, result }) {
   /** @type {Record<string, any>} */
   let now = { down: [], keys: [], opened: [], plans: 0, shown: null, lastBreak: null };
   let latest;
@@ -22,6 +22,9 @@ export function momentsOf({ steps }) {
     }
     if (step.plan) latest = { ...step.plan, number: ++now.plans, done: 0, broken: null };
     if (latest && "done" in step) latest = { ...latest, done: step.done };
+    // A crossing may end on the exit, and then the last step takes no turn of its own.
+    const escaped = turn === steps.length - 1 && result?.outcome === "escaped";
+    if (latest && escaped) latest = { ...latest, done: latest.steps.length };
     const inForce = now.shown && !now.shown.broken;
     if (latest && (inForce || step.action !== "think")) now.shown = latest;
     return now;

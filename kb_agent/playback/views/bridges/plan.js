@@ -3,7 +3,8 @@
 import { html, panel, refill } from "../../player/dom.js";
 import { bridgeOf } from "./moments.js";
 
-export function createPlanPanel() {
+/** `say(fact, producer)` is how a link is written. */
+export function createPlanPanel(say = (fact, producer) => `${fact} from ${producer}`) {
   const note = html("p", { class: "note" });
   const list = html("ol", { class: "steps", tabindex: 0, "aria-label": "Steps" });
   const element = panel("Plan", note, html("div", { class: "window" }, list));
@@ -15,7 +16,7 @@ export function createPlanPanel() {
     note.classList.toggle("bad", Boolean(shown?.broken));
     refill(
       list,
-      shown?.steps.map((step, place) => drawStep(step, place, moment)),
+      shown?.steps.map((step, place) => drawStep(step, place, moment, say)),
     );
     const focus = list.querySelector("li:has(.broken)") ?? list.querySelector("[aria-current]");
     if (focus) list.scrollTop = focus.offsetTop - list.clientHeight / 3;
@@ -32,7 +33,7 @@ function describe({ shown, lastBreak }) {
   return failure ? `${progress} The last ${failure}` : progress;
 }
 
-function drawStep({ text, step }, place, { shown, down }) {
+function drawStep({ text, step }, place, { shown, down }, say) {
   const links = shown.links.map((link, number) => {
     const broken = shown.broken?.includes(number);
     // Each step needs the agent to be in its area. Those links would crowd out the others.
@@ -41,8 +42,13 @@ function drawStep({ text, step }, place, { shown, down }) {
     const from = link.producer === null ? "Start" : `step ${link.producer + 1}`;
     const state = broken ? "broken" : untrue ? "untrue" : "";
     const remark = broken ? " ✗ broke" : untrue ? " · up now" : "";
-    const words = `${link.fact} from ${from}`;
-    return html("span", { class: `link ${state}` }, words, remark && html("b", {}, remark));
+    const words = say(link.fact, from);
+    return html(
+      "span",
+      { class: `link ${state}`, title: link.fact },
+      words,
+      remark && html("b", {}, remark),
+    );
   });
   const attributes = {
     class: place < shown.done && "done",

@@ -6,6 +6,7 @@ import { believedCell, trueCells } from "../wumpus/cells.js";
 import { claimedCell, hasClaims, mistakesIn } from "../wumpus/claims.js";
 import { HEADINGS, keyOf, nameOf } from "../wumpus/history.js";
 import { drawCell } from "../wumpus/shapes.js";
+import { drawArea } from "./areas.js";
 
 const CELL = 100; // the side of a square, as `drawCell` has it
 
@@ -16,7 +17,7 @@ export function createMaps(trace, moments, select) {
   const truth = createMap(trace, moments, select, (square, state) => ({
     icons: trueCell(square, state)?.icons,
   }));
-  const mind = createMap(trace, moments, select, (square, state) => {
+  const beliefs = createMap(trace, moments, select, (square, state) => {
     const cell = believedCell(square, state, false);
     if (symbolAt(square) !== ".") return { marks: cell?.marks };
     if (cell?.fill === "good-soft") return { ...cell, fill: "floor" }; // water has that color here
@@ -48,7 +49,7 @@ export function createMaps(trace, moments, select) {
     ),
     panel(
       isLibrarys ? "What the agent knows" : "What can be proven",
-      mind.element,
+      beliefs.element,
       legend(
         sign("safe"),
         swatch("undecided", "undecided"),
@@ -87,15 +88,18 @@ export function createMaps(trace, moments, select) {
     return squares;
   }
 
-  function show(moment, state, { showTruth, square, evidence, closeUp }) {
+  function show(moment, state, { showTruth, showAreas, selected, square, evidence, closeUp }) {
     const { step, way } = moment;
+    const common = { square, closeUp, focus: selected ?? step.square };
+    // A broken link that speaks of an area means nothing without them.
+    const isBroken = moment.shown?.broken?.some((n) => / area\d/.test(moment.shown.links[n].fact));
+    const areas = showAreas || isBroken ? moment.areas : [];
     panels[0].hidden = !showTruth;
     const shot = step.target && state.arrows ? flight(moment) : [];
-    if (showTruth)
-      truth.show(moment, state, { square, closeUp, lines: { shot, trail: state.trail } });
+    if (showTruth) truth.show(moment, state, { ...common, lines: { shot, trail: state.trail } });
     const aim = step.target ? [step.square, step.target] : [];
-    mind.show(moment, state, { square, evidence, closeUp, lines: { shot: aim, way } });
-    if (own) own.show(moment, state, { square, closeUp, mistakes: mistakesIn(state), lines: {} });
+    beliefs.show(moment, state, { ...common, evidence, areas, lines: { shot: aim, way } });
+    if (own) own.show(moment, state, { ...common, mistakes: mistakesIn(state), lines: {} });
   }
 
   return { panels, show };
@@ -114,11 +118,13 @@ function createMap(trace, moments, select, cellAt) {
   const stepless = moments.map((each) => ({ ...each, shown: { steps: [], done: 0 } }));
   const board = createBoard(trace, stepless);
   const element = board.element.querySelector(".board");
-  const [under, lines, over] = [0, 1, 2].map(() =>
+  const [under, lines, over, margin] = [0, 1, 2, 3].map(() =>
     svg("g", { transform: `scale(${side / CELL})` }),
   );
   element.lastElementChild.before(under, lines);
-  element.append(over);
+  element.append(over, margin);
+  margin.classList.add("margin");
+  margin.addEventListener("click", (event) => event.stopPropagation());
   element.addEventListener("click", ({ clientX, clientY }) => {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(
       element.getScreenCTM().inverse(),
@@ -164,10 +170,44 @@ function createMap(trace, moments, select, cellAt) {
     const from = (place, seen, all) =>
       Math.max(0, Math.min(all - seen, 5 * Math.round((place - seen / 2) / 5)));
     const box = [from(focus[0], width, size[0]), from(size[1] - focus[1], height, size[1])];
-    element.setAttribute("viewBox", [...box, width, height].map((n) => n * side).join(" "));
+    const room = Math.max(0.95, width / 26); // for the numbers, in squares
+    const view = [box[0] - room, box[1], width + room, height + room]
+      .map((n) => n * side)
+      .join(" ");
+    if (element.getAttribute("viewBox") === view) return;
+    element.setAttribute("viewBox", view);
+    refill(margin, drawMargin(box, [width, height], room));
   }
 
-  function show(moment, state, { square, evidence = [], mistakes = [], closeUp, lines: paths }) {
+  /** Blank paper all round the squares on show, with the numbers of their columns and rows. */
+  function drawMargin([left, top], [width, height], room) {
+    const [x, y, across, down, far] = [left, top, width, height, 999].map((n) => n * CELL);
+    const paper = `M${-far} ${-far}H${far}V${far}H${-far}zM${x} ${y}v${down}h${across}v${-down}z`;
+    const every = width > 28 || height > 22 ? 5 : 1;
+    const numbered = (first, length) =>
+      Array.from({ length }, (_, n) => first + n).filter((n) => n % every === 0);
+    const label = (n, x, y) => svg("text", { x, y, "font-size": room * CELL * 0.66 }, n);
+    return [
+      svg("path", { d: paper }),
+      numbered(left + 1, width).map((n) =>
+        label(n, (n - 0.5) * CELL, y + down + (room * CELL) / 2),
+      ),
+      numbered(size[1] - top - height + 1, height).map((n) =>
+        label(n, x - (room * CELL) / 2, (size[1] - n + 0.5) * CELL),
+      ),
+    ];
+  }
+
+  function show(moment, state, marks) {
+    const {
+      square,
+      focus,
+      closeUp,
+      evidence = [],
+      mistakes = [],
+      areas = [],
+      lines: paths,
+    } = marks;
     board.show(moment);
     for (const each of cells) {
       const cell = cellAt(each.square, state);
@@ -183,12 +223,13 @@ function createMap(trace, moments, select, cellAt) {
     );
     refill(
       over,
+      areas.map((area) => drawArea(area, corner, CELL)),
       state.death && icon("dead-agent", ...center(moment.step.square), CELL * 1.2),
       mistakes.map((each) => frame(each.square, `mistake ${each.kind}`, 16)),
       evidence.map((each) => frame(each, "evidence")),
       square && frame(square, "selected"),
     );
-    look(moment.step.square, closeUp || null);
+    look(focus, closeUp || null);
   }
 
   return { element, show };

@@ -4,6 +4,7 @@ import { button, html, refill } from "../../player/dom.js";
 import { createPlanPanel } from "../bridges/plan.js";
 import { keyOf, nameOf } from "../wumpus/history.js";
 import { createProofPanel } from "../wumpus/proof.js";
+import { inWords } from "./links.js";
 
 const ALWAYS_SHOWN = /^\((has|opened|down) /; // every step also has a link for where it is done
 /** @type {[RegExp, string, string][]} */
@@ -15,7 +16,7 @@ const BUILT = [
 
 /** A broken link is a button, which calls `showCause` with the turn and the square to blame. */
 export function createLinkedPlan(showCause) {
-  const plan = createPlanPanel();
+  const plan = createPlanPanel((fact, producer) => `${inWords(fact)} · from ${producer}`);
 
   function show(moment) {
     const { shown, lastBreak } = moment;

@@ -1,4 +1,4 @@
-// What a square shows: in the true cave, and in the agent's mind.
+// What a square shows: in the true cave, and in the agent's beliefs.
 
 import { HEADINGS, aliveIn, isFatal, keyOf } from "./history.js";
 

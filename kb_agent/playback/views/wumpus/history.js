@@ -8,6 +8,9 @@ export const nameOf = ([x, y]) => `(${x},${y})`;
 
 export const HEADINGS = { east: [1, 0], north: [0, 1], west: [-1, 0], south: [0, -1] };
 
+/** Whether a run was recorded with its proofs. A tournament's replays are not. */
+export const hasProofs = ({ steps }) => Boolean(steps[0].beliefs);
+
 export class History {
   #state;
 

@@ -4,9 +4,9 @@ import { html, panel, svg } from "../../player/dom.js";
 import { createBoard } from "./board.js";
 import { believedCell, trueCells } from "./cells.js";
 import { claimedCell, hasClaims, mistakesIn } from "./claims.js";
-import { makeRoom } from "./history.js";
+import { hasProofs, makeRoom } from "./history.js";
 import { drawAgent, drawMistakes, drawRings, drawShot, drawTrail } from "./overlays.js";
-import { isLost, possibleCells } from "./places.js";
+import { isLost, possibleCells, squareOnShow } from "./places.js";
 import { drawCell } from "./shapes.js";
 
 export const CLOSE_UP = 10; // the side of the frame when zoomed in
@@ -34,19 +34,25 @@ export function createMaps(trace, select) {
   const { cave } = trace.setting;
   const trueCell = cave && trueCells(cave);
   const [lost, claiming] = [isLost(trace), hasClaims(trace)];
-  const [truth, mind, own] = ["the cave", "the beliefs", "your agent's beliefs"].map((what) =>
+  const [truth, beliefs, own] = ["the cave", "the beliefs", "your agent's beliefs"].map((what) =>
     createBoard(`Map of ${what}`, select),
   );
   const caveKey = Object.entries(CAVE_KEY).map(([name, words]) => [{ icons: [name] }, words]);
   const cavePanel = panel("True cave", truth.element, legend(caveKey));
   const heading = claiming ? "What can be proven" : "What the agent knows";
   const beliefPanel = lost
-    ? panel("Where it might be", mind.element, legend(PLACES_KEY))
-    : panel(heading, mind.element, legend(BELIEF_KEY));
+    ? panel("Where it might be", beliefs.element, legend(PLACES_KEY))
+    : hasProofs(trace)
+      ? panel(heading, beliefs.element, legend(BELIEF_KEY))
+      : panel(
+          "What the agent has seen",
+          beliefs.element,
+          legend([BELIEF_KEY[0], ...caveKey.slice(2)]),
+        );
   const ownPanel = claiming && panel("What your agent believes", own.element, legend(CLAIMS_KEY));
   cavePanel.classList.add("truth");
-  if (!lost) beliefPanel.classList.add("mind");
-  if (ownPanel) ownPanel.classList.add("mind");
+  if (!lost) beliefPanel.classList.add("beliefs");
+  if (ownPanel) ownPanel.classList.add("beliefs");
   const reach = [1, 1];
   let corner = [1, 1];
 
@@ -77,23 +83,26 @@ export function createMaps(trace, select) {
   function show(state, choices, evidence) {
     const { step } = state;
     const { showCave, showOdds, selected } = choices;
-    const whole = frameAbout(selected ?? step.square, state, choices);
+    const whole = frameAbout(selected ?? squareOnShow(state, showCave), state, choices);
     const dead = Boolean(state.death);
     const rings = (frame) => [
       drawRings(frame, evidence, "evidence"),
       drawRings(frame, selected ? [selected] : [], "selected"),
     ];
     const known = within(whole, lost ? cave : state);
-    const drawMind = (board, cellAt, more) =>
+    const drawBeliefs = (board, cellAt, more) =>
       board.draw(known, lost ? cave : state, cellAt, [
         more,
         rings(known),
         !lost && drawAgent(known, step, dead, cellAt(step.square)),
       ]);
-    drawMind(mind, lost ? possibleCells(cave, state) : (at) => believedCell(at, state, showOdds));
+    drawBeliefs(
+      beliefs,
+      lost ? possibleCells(cave, state) : (at) => believedCell(at, state, showOdds),
+    );
     if (claiming) {
       const mistakes = drawMistakes(known, mistakesIn(state));
-      drawMind(own, (square) => claimedCell(square, state, showOdds), mistakes);
+      drawBeliefs(own, (square) => claimedCell(square, state, showOdds), mistakes);
     }
     cavePanel.hidden = !showCave;
     if (!showCave) return;

@@ -5,6 +5,10 @@ import { keyOf, nameOf } from "./history.js";
 
 export const isLost = ({ setting, steps }) => Boolean(setting.cave && steps[0].places);
 
+/** The square that the view starts from. That of a lost agent is part of the true cave's secret. */
+export const squareOnShow = ({ step, places }, showCave) =>
+  places && !showCave ? (places[0]?.slice(0, 2) ?? [1, 1]) : step.square;
+
 /** A function from a square to its cell: the map, with a pointer for each facing that fits. */
 export function possibleCells(cave, { places, hasGold }) {
   const map = { ...cave, start: [0, 0], gold: hasGold ? null : cave.gold }; // it has no start on it

@@ -1,10 +1,10 @@
 // The panel that says what is known of a square, and why.
 
-import { button, html, panel, refill } from "../../player/dom.js";
+import { bringIntoSight, button, html, panel, refill } from "../../player/dom.js";
 import { claimInWords, mistakeIn } from "./claims.js";
-import { isPastWall, keyOf, nameOf } from "./history.js";
+import { keyOf, nameOf } from "./history.js";
 import { isLost, placesInWords } from "./places.js";
-import { statementsAbout, verdict } from "./statements.js";
+import { newsAt, statementsAbout, verdict } from "./statements.js";
 import { withoutOdds } from "./status.js";
 
 const MOST_NEWS = 3;
@@ -29,7 +29,9 @@ export function createProofPanel(trace, select, redraw = () => {}) {
     // The panel is left alone while it says the same, so that its steps keep the focus.
     const signature = JSON.stringify([said, own]);
     if (signature === shown) return lit ?? evidence;
-    [shown, evidence, lit] = [signature, said.proofs.flatMap((proof) => proof.evidence), null];
+    const proving = said.proofs.flatMap((proof) => proof.evidence);
+    // Of an undecided square, what matters is the percept that leaves it so.
+    [shown, evidence, lit] = [signature, said.signs.length ? said.signs : proving, null];
     const when = (step) => html("span", { class: "muted" }, ` (proven at step ${step})`);
     refill(
       body,
@@ -68,6 +70,7 @@ export function createProofPanel(trace, select, redraw = () => {}) {
     const flip = () => {
       set(!open);
       light(null, null);
+      if (open) bringIntoSight(stepsPanel);
     };
     const toggle = button("", flip, { class: "chip" });
     function set(opened) {
@@ -81,13 +84,7 @@ export function createProofPanel(trace, select, redraw = () => {}) {
   }
 
   function report(state) {
-    const news = (state.learned?.beliefs ?? []).filter(({ square }) => !isPastWall(state, square));
-    // A later step may have added to what was then proven, as by killing a Wumpus.
-    const beliefs = news.map(({ square }) => state.beliefs.get(keyOf(square)));
-    const fresh = news.filter((b, n) =>
-      ["safe", "alive"].every((key) => b[key] === beliefs[n][key]),
-    );
-    fresh.sort((a, b) => a.safe - b.safe); // a danger found is the bigger news
+    const { beliefs: fresh, proofs } = newsAt(trace, state);
     const { number } = state.learned ?? {};
     const when = number === state.number ? "Just proven:" : `Proven at step ${number}:`;
     const links = fresh.slice(0, MOST_NEWS).map((belief) =>
@@ -99,7 +96,7 @@ export function createProofPanel(trace, select, redraw = () => {}) {
     refill(
       body,
       fresh.length > 0 && html("div", { class: "row" }, when, links, more),
-      fresh[0]?.proofs.slice(-1).map((place) => html("p", {}, trace.proofs[place].text)),
+      proofs.map((text) => html("p", {}, text)),
       html("p", { class: "muted" }, "Click any square for its proof and evidence."),
     );
   }
