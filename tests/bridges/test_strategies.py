@@ -105,6 +105,19 @@ def test_adaptive_waits_for_a_quick_bridge_and_goes_round_a_slow_one(terrain):
     assert bridge not in squares(scripted(Adaptive, terrain, 0.01, bridge1=range(40))[1])
 
 
+def test_adaptive_says_which_bridge_made_another_way_quicker():
+    reasons = []
+    for seed in range(8):
+        down = []
+        for step in play("marsh-medium-east", "adaptive", seed).trace.steps:
+            down = step.get("down", down)
+            if "broke" in step:
+                _, number, _, state = step["reason"].split(",")[0].split()
+                assert (f"bridge{number}" in down) == (state == "down")
+                reasons.append(state)
+    assert "up" in reasons
+
+
 def test_adaptive_keeps_its_plan_when_thinking_costs_more_than_the_wait():
     def plans(price):
         script = {"bridge1": range(price + 2, 60)}

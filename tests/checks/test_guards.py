@@ -64,24 +64,24 @@ CALLS = {
         "world.Map.load('marsh')",
         "ex3.searching._cost({}, [])",
     ],
-    "ex3/planning precedes": ["planning.example('sussman')", "ex3.threats._precedes(1, 2, [])"],
+    "ex3/planning precedes": ["planning.example('sussman')", "ex3.answers.precedes('a', 'b', [])"],
     "ex3/acting broken-links": [
         "planning.example('sussman')",
         "world.Map.load('marsh')",
-        "ex3.monitoring._broken_links([], [], [])",
+        "ex3.answers.broken_links([], [], [])",
     ],
     "ex3/acting near-sighted": [
         "world.Monitor(MARSH, 0.1)",
         "world.Adaptive(MARSH, 0.1)",
-        "ex3.strategy._NearSighted(MARSH, 0.1)",
+        "ex3.answers.NextBridgeMonitor(MARSH, 0.1)",
     ],
     "ex4/probability odds-prior": [
         "logic.KnowledgeBase().probability('P', {'P': 0.5})",
         "logic.KnowledgeBase().models().weighed({})",
         "Odds(KNOWN, EXPLORER.priors)",
-        "ex4.odds.right_value(0, 0)",
+        "ex4.answers.step_value(0, 0)",
     ],
-    "ex4/probability odds-safe": ["EXPLORER.has_gold()", "ex4.answers.right_safe_plan(agent)"],
+    "ex4/probability odds-safe": ["EXPLORER.has_gold()", "ex4.answers.safe_plan(agent)"],
 }
 
 

@@ -2,6 +2,7 @@
 
 # ruff: noqa: F811
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -106,6 +107,31 @@ def test_a_lost_agents_possible_places_shrink(open_page):
             counts.append(len(step["places"]))
     assert counts[0] > 4 and counts[-1] == 1 and counts == sorted(counts, reverse=True)
     assert board.locator(".agent, [data-icon=start]").count() == 0
+
+
+def test_the_keyboard_does_not_give_a_lost_agents_square_away(open_page):
+    def selected(start):
+        cave = Cave(4, 4, start=start)
+        page = open_page(export(play(cave, AGENTS["lost"](cave)), hide_cave=True))
+        page.keyboard.press("Shift+ArrowRight")
+        return panel(page, "Where it might be").locator(".selected").get_attribute("data-at")
+
+    assert selected((2, 2)) == selected((3, 3))
+
+
+def test_a_run_that_was_recorded_without_proofs_offers_none(open_page):
+    page = open_page(export(play(DRAFTY, Rash(), beliefs=False)))
+    assert panel(page, "What the agent has seen").count() == 1
+    assert "proof" not in page.locator(".player").inner_text().lower()
+
+
+def test_a_page_that_is_reloaded_during_fast_play_keeps_its_step(open_page):
+    page = open_page(export(play(Cave.random((12, 12), 2, pit_rate=0.05))))
+    for key in "+++ ":
+        page.keyboard.press(key)
+    expect(page.locator(".counter")).to_have_text(re.compile(r"Step [1-9]\d of"))
+    page.reload()
+    assert int(slider(page).input_value()) >= 10
 
 
 @in_both

@@ -42,7 +42,7 @@ def test_a_broken_link_leads_to_its_proof_and_all_fits_a_laptop(open_page):
     cell(view, MIND, 9, 8).locator(".edge").click()
     assert heading(view) == "(9,8) has a Wumpus"
     assert "9,7" in values(panel(view, MIND).locator(".evidence"), "lit")
-    panel(view, "Plan").get_by_role("button", name="(lies b key-b area2)").click()
+    panel(view, "Plan").get_by_role("button", name="key b lies in area 2").click()
     assert heading(view) == "(15,7) has a pit"
     assert "a breeze at (14,7)" in panel(view, "Proof").inner_text()
 
@@ -51,6 +51,62 @@ def test_a_broken_link_leads_to_its_proof_and_all_fits_a_laptop(open_page):
     assert heading(view) == "(17,1) is safe"
     press(view, "Why?")
     assert (stat(view, "Turn").inner_text(), heading(view)) == (turn, "(15,7) has a pit")
+
+
+def numbers(view):
+    return panel(view, MIND).locator(".margin text").all_text_contents()
+
+
+def test_the_maps_are_numbered_and_a_broken_link_shows_the_areas_that_it_speaks_of(open_page):
+    run = play("pitfall")
+    view, terrain = open_page(page(run)), run.dungeon.map
+    assert numbers(view) == [str(n + 1) for n in (*range(terrain.width), *range(terrain.height))]
+    areas = panel(view, MIND).locator(".area")
+    assert areas.count() == 0
+    view.get_by_label("Show the areas").check()
+    before = values(areas, "area")
+    view.get_by_label("Show the areas").uncheck()
+    press(view, "Next failure")
+    assert "area2" in before and set(before) < set(values(areas, "area"))
+
+
+def test_no_link_is_left_in_the_planners_terms(open_page):
+    for seed in 3, 7, 11:
+        run = play(Dungeon.random((16, 12), seed, pit_rate=0.04), seed=seed)
+        for step in run.trace.steps:
+            if "plan" in step:
+                links = step["plan"]["links"]
+            if "broke" in step:
+                step["broke"] = list(range(len(links)))  # so that every link is on show
+        view = open_page(page(run))
+        press(view, "Next failure")
+        said = panel(view, "Plan").locator(".link").all_inner_texts()
+        assert len(said) > 5
+        assert not [words for words in said if "(" in words or "undefined" in words]
+
+
+def test_every_step_of_the_plan_is_done_after_an_escape(open_page):
+    run = play(Dungeon.from_text("a1A>"))  # the doorway leads straight onto the exit
+    view = open_page(page(run))
+    slider(view).fill(str(run.turns))
+    assert "4 of 4 steps done" in panel(view, "Plan").inner_text()
+
+
+def test_a_zoomed_map_keeps_the_selection_in_sight(open_page):
+    rows = ["1.>" + "." * 47, *["." * 50] * 2]
+    view = open_page(page(play(Dungeon.from_text("\n".join(rows)))))
+    assert "45" not in numbers(view)
+    for _ in range(44):
+        view.keyboard.press("Shift+ArrowRight")
+    assert heading(view).startswith("(45,3)") and "45" in numbers(view)
+
+
+def test_the_steps_of_a_proof_open_in_sight_in_a_narrow_window(open_page):
+    view = open_page(page(play("pitfall")), width=950, height=620)
+    press(view, "Next failure")
+    press(view, "Show the steps")
+    first = panel(view, "Steps of the proof").locator("li").first.bounding_box()
+    assert 0 <= first["y"] <= 620 - first["height"]
 
 
 def test_a_shot_kills_and_the_true_dungeon_can_be_hidden(open_page):

@@ -13,7 +13,7 @@ from kb_agent.playback import bundle
 from kb_agent.playback.sources import for_browser
 from kb_agent.trace import Trace
 from kb_agent.wumpus import Action, Cave, Percept, Recorder, explorer_for, play
-from kb_agent.wumpus.grid import ahead
+from kb_agent.wumpus.grid import ahead, beside
 from kb_agent.wumpus.rules import Game
 from tests.browser import browser  # noqa: F401
 from tests.playback.oracle import Facts, read_clause, read_grounds, read_literal, squares_in
@@ -145,6 +145,11 @@ def check_statements(said, at, facts, ask):
     assert ("A dead Wumpus here" in doubts) == (wumpus is None and alive is False and not safe)
     assert ("explain a breeze" in doubts) == (pit is None and "B" in signs)
     assert ("explain a stench" in doubts) == (wumpus is None and not safe and "S" in signs)
+    for sign, kind in ("breeze", "B"), ("stench", "S"):
+        if named := re.search(f"explain a {sign}([^.]*), but", doubts):
+            felt = {near for near in beside(at) if facts.atoms.get((kind, near))}
+            assert {*squares_in(named[1])} == felt
+            assert pit or alive or felt <= {*map(tuple, said["signs"])}
     if said.get("chances"):
         for figure, proven in zip(re.findall(r"\S+%", said["chances"]), (pit, alive), strict=True):
             assert (figure == "0%", figure == "100%") == (proven is False, proven is True)
@@ -256,6 +261,60 @@ def test_every_statement_about_every_square_is_what_a_fresh_knowledge_base_gives
     print(dict(tally))
     assert min(tally["hits"], tally["misses"], tally["deaths"]) > len(seeds) / 25
     assert tally["with steps"] > 0.98 * tally["proofs"] > 10 * len(seeds)
+
+
+# The proof panel itself: at each step its chips and its proofs, and what a click on each chip shows.
+READ_THE_NEWS = """(text) => {
+    const { History } = load("views/wumpus/history.js");
+    const { createProofPanel } = load("views/wumpus/proof.js");
+    const trace = JSON.parse(text), history = new History(trace);
+    let chosen;
+    const panel = createProofPanel(trace, (square) => (chosen = square));
+    const all = (selector) => [...panel.element.querySelectorAll(`.proofs ${selector}`)];
+    const texts = (selector) => all(selector).map((each) => each.textContent);
+    return JSON.stringify(trace.steps.map((_, step) => {
+        const state = history.at(step);
+        panel.show(state, null, true);
+        const proofs = texts("> p:not(.muted)");
+        const chips = all(".chip").map((chip) => {
+            chip.click();
+            panel.show(state, chosen, true);
+            return [chip.textContent, texts("> p > span:first-child")[0] ?? null];
+        });
+        return { proofs, chips };
+    }));
+}"""
+
+
+def concludes(proof, announced):
+    """Whether what a proof concludes is all or part of an announcement, about the same square."""
+    (square, conclusion), (named, verdict) = (
+        words.split(" ", 1) for words in (proof.split(": ")[0], announced)
+    )
+    said = {"is safe"} if verdict.startswith("is safe") else set()
+    said |= {"has a dead Wumpus"} if verdict.endswith("its Wumpus is dead") else set()
+    said |= {f"has {part}" for part in verdict.removeprefix("has ").split(" and ")}
+    return square == named and conclusion in said
+
+
+@pytest.mark.parametrize("seeds", [range(25), pytest.param(range(25, 500), marks=pytest.mark.slow)])
+def test_the_proof_under_the_news_is_of_what_is_announced(browser, seeds):
+    tab, seen = browser.new_page(), Counter()
+    tab.add_script_tag(content=bundle.script("page", ["wumpus"]))
+    for run in play(Cave.load("aima")), *(game(seed)[0] for seed in seeds):
+        text = json.dumps(for_browser(run.trace))
+        for step, news in enumerate(json.loads(tab.evaluate(READ_THE_NEWS, text))):
+            where = run.cave.name, step, news
+            assert bool(news["proofs"]) == bool(news["chips"]), where
+            assert all(concludes(proof, news["chips"][0][0]) for proof in news["proofs"]), where
+            for chip, first_proof in news["chips"]:
+                # The square that has just killed is explained by that, and needs no proof.
+                is_fatal = first_proof is None and step == len(run.trace.steps) - 1
+                assert is_fatal or concludes(first_proof, chip), where
+                seen[chip.split(" ", 1)[1]] += 1
+    tab.close()
+    print(dict(seen))
+    assert seen.keys() >= {"is safe", "has a pit", "has a Wumpus"}
 
 
 def test_the_beliefs_are_the_same_when_the_recorder_never_sees_the_cave():

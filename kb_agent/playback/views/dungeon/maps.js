@@ -176,7 +176,7 @@ function createMap(trace, moments, select, cellAt) {
       .join(" ");
     if (element.getAttribute("viewBox") === view) return;
     element.setAttribute("viewBox", view);
-    refill(margin, drawMargin(box, [width, height], room));
+    refill(margin, drawMargin([box[0], box[1]], [width, height], room));
   }
 
   /** Blank paper all round the squares on show, with the numbers of their columns and rows. */

@@ -4,7 +4,7 @@
 export const keyOf = ([x, y]) => x * 2048 + y;
 
 /** A square as the textbook writes it. */
-export const nameOf = ([x, y]) => `(${x},${y})`;
+export const nameOf = (square) => `(${square[0]},${square[1]})`;
 
 export const HEADINGS = { east: [1, 0], north: [0, 1], west: [-1, 0], south: [0, -1] };
 
