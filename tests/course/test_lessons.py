@@ -144,6 +144,6 @@ def test_the_syllabus_has_the_assignment(assignment):
 @each_master
 def test_every_file_that_a_lesson_sends_students_to_is_there(master):
     text = "".join(cell.source for cell in cells_of(master))
-    paths = re.findall(r"`(kb_agent/[\w/.]+)`", text)
+    paths = re.findall(r"[`\"](kb_agent/[\w/.]+)[`\"]", text)
     assert paths
     assert not [path for path in paths if not (ROOT / path).exists()]

@@ -58,7 +58,9 @@ def test_each_step_of_a_proof_is_in_words_and_lights_its_own_squares(open_page):
     assert values(lit, "at") == ["1,2"]
     page.keyboard.press("Tab")
     assert "1,3" in values(lit, "at")
-    assert steps.locator("li").last.inner_text().endswith("so (1,3) has a Wumpus.")
+    assert (
+        steps.locator("ol").first.locator("li").last.inner_text().endswith("so (1,3) has a Wumpus.")
+    )
     assert steps.bounding_box()["y"] < panel(page, MIND).bounding_box()["y"] + 10
     press(page, "Hide the steps")
     assert panel(page, "Behavior tree").is_visible() and len(values(lit, "at")) > 1

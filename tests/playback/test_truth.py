@@ -263,7 +263,7 @@ def test_every_statement_about_every_square_is_what_a_fresh_knowledge_base_gives
     assert tally["with steps"] > 0.98 * tally["proofs"] > 10 * len(seeds)
 
 
-# The proof panel itself: at each step its chips and its proofs, and what a click on each chip shows.
+# The proof panel itself: each step's chips and proofs, and what a click on each chip shows.
 READ_THE_NEWS = """(text) => {
     const { History } = load("views/wumpus/history.js");
     const { createProofPanel } = load("views/wumpus/proof.js");

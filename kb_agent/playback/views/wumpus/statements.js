@@ -114,6 +114,7 @@ function proofsOfVerdict({ safe, pit, wumpus, proofs }) {
 
 /** The squares around one on which a breeze, or a stench, was felt that it might explain. */
 function signsOf({ sensed }, { safe, pit, wumpus }, [x, y]) {
+  /** @type {[number, number][]} */
   const around = Object.values(HEADINGS).map(([dx, dy]) => [x + dx, y + dy]);
   const felt = (sign, verdict) =>
     around.filter((at) => !safe && verdict === "maybe" && sensed.get(keyOf(at))?.includes(sign));
