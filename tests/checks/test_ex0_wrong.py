@@ -353,3 +353,13 @@ class TreeNode(TreeNode):
     marks = grade(TREE, {"tree-remove": lambda source: source + hoard})
     assert lost(marks) == {"test-tree-memory"}
     assert marks["test-tree-memory"].score == pytest.approx(12 - 12 * 5 / 28, abs=0.01)
+
+
+def test_a_step_that_calls_the_library_only_in_a_rare_case_earns_nothing():
+    def rarely(source):
+        call = "if not self.head: __import__('kb_agent').structures.LinkedList()"
+        return source.replace("### BEGIN SOLUTION", call)
+
+    [mark] = grade("ex0/linked_list", {"list-contains": rarely}, ["test-list-contains"]).values()
+    assert mark.score == 0
+    assert "hands the work to" in mark.said

@@ -99,7 +99,6 @@ MISTAKES = {
     "dpll forgets its choices": (
         "dpll", ("[literal, *model]", "model"), "gave [], which does not satisfy [1]",
     ),
-    "dpll ignores unit clauses": ("dpll", BACKTRACKS, "choose a unit clause's literal"),
     "dpll by PySAT": ("dpll", BY_PYSAT, "hands the work to pysat"),
     "a one-way breeze axiom": (
         "axioms", (BREEZE, BREEZE.replace("Equivalent", "Implies")),
@@ -229,3 +228,44 @@ def test_the_caves_judge_agrees_with_the_librarys_solver(seed):
         assert known.has_pit(square) == solver.has_pit(square)
         assert known.is_safe(square) == solver.is_safe(square)
         assert (known.has_wumpus(square) is False) == (solver.has_wumpus(square) is False)
+
+
+UNITS_AT_FIRST = """
+def dpll(clauses, guessed=False):
+    if not clauses or [] in clauses:
+        return None if clauses else []
+    units = [] if guessed else [c[0] for c in clauses if len(c) == 1]
+    for literal in units[:1] or [clauses[0][0], -clauses[0][0]]:
+        if (model := dpll(assign(clauses, literal), not units)) is not None:
+            return [literal, *model]
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("edit", "hint"),
+    [(BACKTRACKS, "choose a unit clause's literal"), (UNITS_AT_FIRST, "after every step")],
+    ids=["never", "only at first"],
+)
+def test_a_dpll_must_follow_unit_clauses_all_the_way(edit, hint):
+    [mark] = grade(LESSON, {"logic-dpll": edit}, ["test-logic-dpll"], False).values()
+    assert mark.score == 0
+    assert hint in mark.said
+    assert "loop" not in mark.said
+
+
+def test_knowledge_that_is_copied_from_the_parent_class_earns_nothing():
+    tell = "neighbors = self.neighbors(square)"
+    assert "CaveKnowledge.has_pit" in capstone((tell, f"{tell}; self.has_pit(square)")).said
+
+
+def test_knowledge_may_not_assume_that_the_wumpus_is_not_in_a_pit():
+    apart = "; self.mine.tell(And(*[~(pit(s) & wumpus(s)) for s in self.everywhere]))"
+    mark = capstone((NO_ONE_WUMPUS[0], NO_ONE_WUMPUS[0] + apart))
+    assert mark.score == 0
+    assert "The Wumpus may be in a pit" in mark.said
+
+
+def test_a_fresh_knowledge_base_for_each_question_gets_full_marks():
+    mark = capstone(("is_safe(self.mine,", "is_safe(KnowledgeBase(*self.mine.sentences),"))
+    assert mark.score == mark.points

@@ -23,6 +23,7 @@ def backward_chain(goal, facts, rules):
 """
 SEEN = ("pending | {symbol}", "pending.add(symbol) or pending")
 REST = "(a - {literal}) | (b - {opposite(literal)})"
+NARROW = "not in proofs and len(made) < max(len(a), len(b))"
 FLIP = "model = (model - {opposite(literal)}) | {literal}"
 
 # The answer cell, an edit, and words that the failure must have.
@@ -39,7 +40,19 @@ MISTAKES = [
         "no fact or rule gives C1 from A1",
     ),
     ("proof-backward", ("return symbol, []", "return True"), "not every part is a pair"),
-    ("proof-backward", FORWARDS, "start from the goal"),
+    pytest.param("proof-backward", FORWARDS, "start from the goal", marks=pytest.mark.slow),
+    ("proof-backward", ("symbol in pending", "len(pending) > 50 or symbol in pending"), "S120"),
+    (
+        "proof-forward",
+        ("(facts, rules):\n        facts", "(facts, rules[:100]):\n        facts"),
+        "could still fire",
+    ),
+    (
+        "proof-refute",
+        ("not in proofs:\n                    new", f"{NARROW}:\n{' ' * 20}new"),
+        "no model",
+    ),
+    ("proof-refute", ("if not new:", "if not new or len(proofs) > 60:"), "no model"),
     ("proof-resolvents", (REST, "(a | b) - {literal, opposite(literal)}"), "does not follow"),
     ("proof-resolvents", ("if not any", "if True or any"), "a literal and its opposite"),
     ("proof-resolvents", ("if not any", "if rest and not any"), 'expected {clause("")}'),
@@ -70,6 +83,7 @@ for cell, call in {
     "proof-refute": "__import__('kb_agent.logic').logic.KnowledgeBase()",
     "proof-best-flip": "ex5.answers.true_after('A', [], set())",
     "proof-walksat": "ex5.is_satisfiable(clauses)",
+    "puzzles-ferry": "ex5.answers.claims('ferry', bool)",
     "puzzles-deduce": "ex5.sweeping._position(board)",
 }.items():
     MISTAKES.append((cell, (START, call), "hands the work to"))
@@ -145,6 +159,44 @@ def test_other_designs_get_full_marks():
     assert not lost(grade(PROOF, edits))
     edits = {"puzzles-ferry": ("~iff(Ada, Cy)", "'Ada & ~Cy | Cy & ~Ada'")}
     assert not lost(grade(PUZZLES, edits, ["test-puzzles-ferry"]))
+
+
+BY_AN_INDEX = """
+def backward_chain(goal, facts, rules):
+    ways = {}
+    for premises, conclusion in rules:
+        ways.setdefault(conclusion, set()).add(frozenset(premises))
+
+    def prove(symbol, *above):
+        if symbol in facts:
+            return symbol, []
+        tries = ([prove(p, symbol, *above) for p in way] for way in ways.get(symbol, ()))
+        return None if symbol in above else next(((symbol, t) for t in tries if all(t)), None)
+
+    return prove(goal)
+"""
+CHOOSE = "choose(picked, clauses, model)"
+
+
+@pytest.mark.parametrize(
+    ("cell", "edit"),
+    [
+        ("proof-backward", BY_AN_INDEX),
+        ("proof-walksat", (CHOOSE, "choose(model=model, clauses=clauses, false_clause=picked)")),
+        ("proof-walksat", (CHOOSE, f"min(picked) if len(picked) == 1 else {CHOOSE}")),
+        ("proof-walksat", (START, "random.seed(7)")),
+    ],
+)
+def test_what_the_text_leaves_free_costs_nothing(cell, edit):
+    found = mark(cell, edit)
+    assert found.score == found.points, found.said
+
+
+@pytest.mark.slow
+def test_a_player_that_is_too_slow_for_the_large_boards_earns_a_fifth():
+    found = mark("puzzles-deduce", (START, "while len(board.closed) > 29: pass"))
+    assert found.score == found.points / 5
+    assert "too many ways to lay these mines" in found.said
 
 
 def test_the_puzzles_have_the_answers_that_the_lesson_promises():

@@ -33,6 +33,14 @@ SCREAM_AXIOM = "iff(scream(t + 1), does(SHOOT, t) & have_arrow(t) & wumpus_alive
                 "| any_of(facing(d, t) for d in DIRECTIONS if ahead(square, d) not in floor))",
             ),
         ),
+        ("satplan", ("transition(t)", "transition(t=t)")),
+        (
+            "history",
+            (
+                "kb.tell(motion_axioms(t, floor))",
+                "kb.tell(motion_axioms(t, floor) & does(taken, t))",
+            ),
+        ),
         ("places", lambda source: source.replace("return {", "return (").replace("    }", "    )")),
         ("heist", (GOLD_AXIOM, GOLD_AXIOM + "does(GRAB, t) >> at(cave.gold, t), ~bump(t + 1),")),
     ],
@@ -119,6 +127,37 @@ def test_the_heist_gives_at_most_half_without_successor_state_axioms():
     beforehand += "PLANS = {c: breadth_first_search(c) for c in ex6.heist._CAVES.values()}"
     assert "rule out a plan that wins" in mark("heist", beforehand).said
     assert mark("heist", (SCREAM_AXIOM, "~scream(t + 1),")).score == 8
+
+
+def test_a_pit_under_a_dead_wumpus_is_seen_to_kill():
+    got = mark("heist", ("for pit in cave.pits]", "for pit in cave.pits - {lair}]"))
+    assert got.score == 8
+    assert "pit in the lair" in got.said
+
+
+SIMULATED = """
+def knowledge_of(cave, percepts, actions):
+    floor, stories = set(squares(cave.size)), []
+    for square, way in ((square, way) for square in floor for way in DIRECTIONS):
+        facts, bumped = [], False
+        for t, percept in enumerate(percepts):
+            felt = ex6.feels_like(cave, square), bumped
+            facts.append(felt == ((percept.breeze, percept.stench), percept.bump))
+            facts += [iff(at(s, t), s == square) for s in floor]
+            facts += [iff(facing(d, t), d == way) for d in DIRECTIONS]
+            action = [*actions, None][t]
+            bumped = action is FORWARD and ahead(square, way) not in floor
+            square = ahead(square, way) if action is FORWARD and not bumped else square
+            way = {TURN_LEFT: LEFT_OF[way], TURN_RIGHT: RIGHT_OF[way]}.get(action, way)
+        stories.append(all_of(facts))
+    return KnowledgeBase(any_of(stories))
+"""
+
+
+def test_an_explorer_that_is_found_in_python_and_not_by_the_axioms_earns_half():
+    got = mark("history", SIMULATED)
+    assert got.score == got.points / 2
+    assert "was not told how actions move" in got.said
 
 
 def test_a_failed_heist_gives_a_line_that_plays_it_back():

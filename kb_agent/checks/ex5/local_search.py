@@ -134,10 +134,10 @@ def _greedy_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
 
 def _random_start(exam: Exam, walksat: Callable[..., Any]) -> None:
     """A start that follows no pattern passes, even if it is seeded and so the same each time."""
-    units = [clause(f"~X{n}" if n % 3 else f"X{n}") for n in range(60)]
-    steps = _walk(exam, walksat, [*_HOPELESS, *units], 0, 1).steps
+    pairs = [clause(f"~X{n} ~Y{n}" if n % 3 else f"X{n} Y{n}") for n in range(60)]
+    steps = _walk(exam, walksat, [*_HOPELESS, *pairs], 0, 1).steps
     start = sorted(each for _, model, _ in steps[:1] for each in model if "X" in each)
-    signs, met = {each[0] for each in start}, {frozenset([each]) in units for each in start}
+    signs, met = {each[0] for each in start}, {any(each in p for p in pairs) for each in start}
     if len(signs) < 2 or len(met) < 2:
         exam.fail("walksat does not start from a random model", "give each symbol a random value.")
 
