@@ -8,7 +8,9 @@ Read the files at the top in this order:
    `digests` tells whether the work or the tests have changed since.
 4. `roster` knows who is in the class, by each system's ids, and who works in a group.
 5. `deadlines` keeps the due dates and the extensions, and applies the late policy.
-6. `scores` joins all these into each student's result. Only work that is graded has a score.
+6. `attempts` says what makes an upload a new attempt, and `submissions` whose marks still count.
+7. `scores` decides each student's score, and whether it is final. `holds` has the reasons why it
+   may not be, and `adjustments` is how an instructor settles them.
 
 The folders follow a submission through the term. `setup` makes the course, and `intake` takes in a
 download. `autograde` runs the answers in it, in the `runner`, and `reports` writes the feedback and
@@ -25,12 +27,14 @@ from typing import Any
 _HOMES = {
     "Course": "course",
     "Result": "scores",
+    "adjust": "adjustments",
     "as_csv": "reports.spreadsheets",
+    "change_roster": "intake.enroll",
     "class_report": "reports.class_report",
     "collect": "intake.collect",
     "copy_notebooks": "..notebook.learning",
     "due_dates": "deadlines",
-    "fill_gradebook": "reports.spreadsheets",
+    "fill_gradebook": "reports.lms_export",
     "find_similar": "similarity.report",
     "grade": "autograde.whole_class",
     "hand_in": "..notebook.handing_in",

@@ -11,23 +11,25 @@ and the seconds by which it was late, and gives the penalty. `late_policy` sets 
 """
 
 import math
-from collections.abc import Sequence
-from datetime import UTC, datetime, time, timedelta
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, time
 from typing import Any, NamedTuple
 
 from nbgrader.api import Assignment, Gradebook, SubmittedAssignment, SubmittedNotebook
 from nbgrader.api import Notebook as NotebookRow
 from nbgrader.plugins import BasePlugin
 from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import parse_utc
 from sqlalchemy import select, update
 from traitlets import Float
 from traitlets.config import Config
 
 from kb_agent.files import InputError, write_whole
 from kb_agent.grading.course import CONFIG, QUIET, Course, inside
-from kb_agent.grading.gradebook import Sheet
+from kb_agent.grading.gradebook import Place, Sheet
+from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.roster import Roster
-from kb_agent.grading.storage.receipts import TIMESTAMP, receipt_in, stamp_in, time_in
+from kb_agent.grading.storage.receipts import TIMESTAMP, Arrival, stamp_in
 from kb_agent.grading.storage.times import duration, parse_time, written
 from kb_agent.grading.storage.transaction import transaction
 
@@ -75,6 +77,11 @@ class DueDates(NamedTuple):
     everyone: datetime | None
     extensions: dict[str, datetime]
 
+    def of(self, students: Iterable[str]) -> datetime | None:
+        """When a group's work is due. One member's extension covers them all."""
+        own = [self.extensions[student] for student in students if student in self.extensions]
+        return max([self.everyone, *own]) if self.everyone else None
+
 
 def due_dates(course: Course, assignment: str) -> DueDates:
     """An assignment's due dates."""
@@ -116,9 +123,14 @@ def set_due(
 class Lateness(NamedTuple):
     """What the late policy made of one submission."""
 
-    penalty: float
+    penalties: dict[str, float | None]  # by notebook
     notes: list[str]
-    undecided: bool  # the penalty depends on a time that we do not know
+    holds: list[Hold]  # the penalty depends on what is not known, so none was applied
+
+    @property
+    def penalty(self) -> float:
+        """For all of the notebooks."""
+        return float(sum(filter(None, self.penalties.values())))
 
 
 class Deadlines:
@@ -169,45 +181,71 @@ class Deadlines:
                 self._extra.pop(student, None)
                 self._extra |= {student: extra} if extra else {}
 
-    def penalize(self, student: str, sheet: Sheet, own: Sequence[datetime]) -> Lateness:
-        """Apply the policy to a student's scores. `own` are the extensions that cover the work."""
-        folder = self._course.folder("submitted", self._name, student)
-        flagged, notes = receipt_in(folder).late, []
-        stored = self._rows[student].timestamp
-        graded = self._course.folder("autograded", self._name, student)
-        if stamp_in(graded) != stamp_in(folder):  # or Formgrader says that it needs grading
-            write_whole(graded / TIMESTAMP, stamp_in(folder))
-        try:
-            sent = time_in(folder)
-            if stored and not any((place / TIMESTAMP).exists() for place in (folder, graded)):
-                sent = stored.replace(tzinfo=UTC)  # it was entered in the gradebook itself
-        except InputError as error:
-            sent = None
-            notes.append(f"{TIMESTAMP} holds no time: {error.cause}")
-        if (plain := sent and sent.replace(tzinfo=None)) != stored:
-            self._change(student, timestamp=plain)
-        scores = dict.fromkeys(sheet.penalties, 0.0)
-        for (notebook, _), score in sheet.scores.items():
-            scores[notebook] += score
-        penalties: dict[str, float | None] = dict.fromkeys(scores)
-        undecided = False
-        if sent and self._due:
-            late = sent - max([self._due, *own])
-            if late > timedelta():
-                penalties = self._penalties(student, scores, late.total_seconds())
-                notes.append(f"handed in {duration(late.total_seconds())} late")
-        elif flagged or (self._due and not receipt_in(folder).reply_name):
-            first, *others = (self._penalties(student, scores, s) for s in _ANY_LATENESS)
-            costs = any(any(each.values()) for each in (first, *others))
-            extended = bool(own or student in self._extra)
-            if flagged and not extended and all(each == first for each in others):
-                penalties = first
-                notes.append("handed in late")
-            elif flagged or costs:
-                undecided = costs
-                notes.append(_unknown(flagged, extended, costs, has_time=bool(sent)))
-        self._enter(student, penalties, sheet)
-        return Lateness(sum(filter(None, penalties.values())), notes, undecided)
+    def lateness(
+        self, student: str, scores: Mapping[Place, float], arrival: Arrival, due: datetime | None
+    ) -> Lateness:
+        """Apply the policy to some scores. `due` is the date that holds for this work."""
+        totals: dict[str, float] = {}
+        for (notebook, _), score in scores.items():
+            totals[notebook] = totals.get(notebook, 0.0) + score
+        if arrival.time and due:
+            if (seconds := (arrival.time - due).total_seconds()) <= 0:
+                return Lateness({}, [], [])
+            penalties = self._penalties(student, totals, seconds)
+            if not arrival.at_most:
+                return Lateness(penalties, [f"handed in {duration(seconds)} late"], [])
+            cause = "the only time known is that of a later upload, which changed no answer"
+            return Lateness({}, [], [Hold(Reason.LATENESS, cause)] * any(penalties.values()))
+        if arrival.late is False and not arrival.problem:
+            return Lateness({}, [], [])
+        notes = [*filter(None, [arrival.problem]), *["handed in late"] * bool(arrival.late)]
+        first, *others = (self._penalties(student, totals, s) for s in _ANY_LATENESS)
+        if not any(any(each.values()) for each in (first, *others)):
+            return Lateness({}, notes, [])
+        is_extended = due != self._due or self._name in self._roster.extensions(student)
+        if arrival.late and not is_extended and all(each == first for each in others):
+            return Lateness(first, notes, [])
+        if due is None:
+            hold = Hold(Reason.NO_DUE_DATE, "there is a late policy, but no due date")
+        elif arrival.late:
+            extension = ", with an extension" * is_extended
+            hold = Hold(Reason.LATENESS, f"marked late{extension}, but by how much is not known")
+        else:
+            hold = Hold(Reason.LATENESS, arrival.problem or "when it was handed in is not known")
+        return Lateness({}, notes, [hold])
+
+    def penalize(
+        self, student: str, sheet: Sheet, arrival: Arrival, due: datetime | None
+    ) -> Lateness:
+        """The same for a student's own scores, and enter the penalty in the gradebook."""
+        late = self.lateness(student, sheet.scores, arrival, due)
+        for name, before in sheet.penalties.items():
+            if ((penalty := late.penalties.get(name)) or 0.0) != before:
+                notebook = select(NotebookRow.id).filter_by(assignment_id=self._id, name=name)
+                copy = update(SubmittedNotebook).filter_by(
+                    assignment_id=self._rows[student].id, notebook_id=self._db.scalar(notebook)
+                )
+                self._db.execute(copy.values(late_submission_penalty=penalty))
+        return late
+
+    def enter_time(self, student: str, arrival: Arrival, *, is_graded: bool) -> None:
+        """Give nbgrader one time in all three places, or Formgrader calls the work ungraded."""
+        submitted, graded = (
+            self._course.folder(step, self._name, student) for step in ("submitted", "autograded")
+        )
+        stamp = stamp_in(submitted)
+        if not self._course.is_read_only:
+            if not stamp:  # Formgrader cannot list an empty one, which release 0.1.0 wrote
+                (submitted / TIMESTAMP).unlink(missing_ok=True)
+                (graded / TIMESTAMP).unlink(missing_ok=True)
+            elif is_graded and stamp_in(graded) != stamp:
+                write_whole(graded / TIMESTAMP, stamp)
+        try:  # as nbgrader reads it, which is wrong for a zone such as EDT
+            time = parse_utc(stamp) if stamp else arrival.time and arrival.time.replace(tzinfo=None)
+        except (ValueError, OverflowError):
+            time = None
+        if is_graded and time != self._rows[student].timestamp:
+            self._change(student, timestamp=time)
 
     def _penalties(
         self, student: str, scores: dict[str, float], seconds: float
@@ -229,25 +267,6 @@ class Deadlines:
             raise InputError(cause, self._course.root / CONFIG) from None
         return penalties
 
-    def _enter(self, student: str, penalties: dict[str, float | None], sheet: Sheet) -> None:
-        for name, penalty in penalties.items():
-            if (penalty or 0.0) != sheet.penalties[name]:
-                notebook = select(NotebookRow.id).filter_by(assignment_id=self._id, name=name)
-                copy = update(SubmittedNotebook).filter_by(
-                    assignment_id=self._rows[student].id, notebook_id=self._db.scalar(notebook)
-                )
-                self._db.execute(copy.values(late_submission_penalty=penalty))
-
     def _change(self, student: str, **values: object) -> None:
         row = update(SubmittedAssignment).filter_by(id=self._rows[student].id)
         self._db.execute(row.values(**values))
-
-
-def _unknown(flagged: bool, extended: bool, costs: bool, *, has_time: bool) -> str:
-    """The note for work whose lateness cannot be measured."""
-    if not flagged:
-        return "when it was handed in is not known, so no late penalty was applied"
-    if not costs:
-        return "marked late, with an extension" if extended else "handed in late"
-    lacking = "there is no due date" if has_time else "by how much is not known"
-    return f"marked late{', with an extension' * extended}, but {lacking}: no penalty was applied"

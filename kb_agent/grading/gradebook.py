@@ -6,8 +6,8 @@ So this asks for columns, and writes a student in one transaction: whole, or not
 A `Sheet` is what the gradebook holds for one student:
 
 >>> scores = {("logic", "test-1"): 8.0, ("logic", "essay"): 4.5}
->>> Sheet(None, {}, scores, set(), {}, penalties={"logic": 2.5}).total
-10.0
+>>> Sheet(None, {}, scores, set(), {}, {}, manual={("logic", "essay"): 4.5}).settled_marks()
+{'logic': {'essay': 4.5}}
 """
 
 from collections.abc import Collection, Mapping
@@ -50,18 +50,15 @@ class Sheet(NamedTuple):
     comments: dict[Place, str]
     penalties: dict[str, float]
     points: Mapping[Place, float] = {}
-    above_points: Mapping[Place, float] = {}  # manual marks from before the points were lowered
+    manual: Mapping[Place, float] = {}  # the marks that a person gave
 
-    @property
-    def total(self) -> float:
-        """The score, less any late penalty."""
-        return max(0.0, sum(self.scores.values()) - sum(self.penalties.values()))
-
-
-def roster(book: Gradebook) -> dict[str, Person]:
-    """Every student in the gradebook."""
-    rows = book.db.execute(select(*(getattr(Student, column) for column in Person._fields)))
-    return {row.id: Person(*row) for row in rows}
+    def settled_marks(self) -> dict[str, dict[str, float]]:
+        """A person's marks that are not up for review, by notebook and cell."""
+        marks: dict[str, dict[str, float]] = {}
+        for (notebook, cell), mark in self.manual.items():
+            if (notebook, cell) not in self.waiting:
+                marks.setdefault(notebook, {})[cell] = mark
+        return marks
 
 
 def enroll(book: Gradebook, student: str) -> None:
@@ -114,19 +111,18 @@ class Ledger:
         columns = (Grade.auto_score, Grade.manual_score, Grade.score, Grade.needs_manual_grade)
         grades = self._rows(Grade, self._graded, copies, *columns)
         comments = self._rows(Comment, self._commented, copies, Comment.comment)
-        over = {
-            p: r.manual_score for p, r in grades.items() if (r.manual_score or 0) > self.points[p]
-        }
-        excess = {place: mark - self.points[place] for place, mark in over.items()}
+        manual = {p: row.manual_score for p, row in grades.items() if row.manual_score is not None}
+        # These marks are from before the points were lowered.
+        excess = {p: mark - self.points[p] for p, mark in manual.items() if mark > self.points[p]}
         return Sheet(
             submission.timestamp,
             {place: row.auto_score for place, row in grades.items()},
             {place: row.score - excess.get(place, 0.0) for place, row in grades.items()},
-            {place for place, row in grades.items() if row.needs_manual_grade or place in over},
+            {place for place, row in grades.items() if row.needs_manual_grade or place in excess},
             {place: row.comment for place, row in comments.items() if row.comment},
             {name: copy.late_submission_penalty or 0.0 for name, copy in copies.items()},
             self.points,
-            over,
+            manual,
         )
 
     def automatic(self, marks: dict[str, dict[str, Mark]]) -> dict[Place, float | None]:

@@ -10,19 +10,45 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from kb_agent.files import write_whole
 from kb_agent.grading.course import Course
-from kb_agent.grading.digests import EXCHANGE_FILES, digest_of, is_same_work, tests_digest
-from kb_agent.grading.gradebook import Sheet
+from kb_agent.grading.digests import is_same_work
+from kb_agent.grading.gradebook import Place, Sheet
+from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.storage.marks import Mark
-from kb_agent.grading.storage.receipts import RECEIPT, load_json
+from kb_agent.grading.storage.receipts import Arrival, load_json
 
-_CHANGED = "the submission has changed since it was graded"
-_REPOINTED = "the tests or their points have changed since it was graded; grade again"
-REGRADE = "needs regrading: the master or its checks have changed since it was graded"
+Status = Literal["graded", "unreadable", "missing", "error", "excused"]
+Marks = dict[str, dict[str, Mark]]  # by notebook and cell
 
-Status = Literal["graded", "unreadable", "missing", "error"]
+_ALTERED_IN_0_1 = "the code tried to alter the tests"  # that release kept only this note
+
+
+class Attempt(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How an upload did that a later one has replaced."""
+
+    work: str  # its digest
+    tests: str  # that of the tests that gave the marks
+    marks: Marks
+    arrival: Arrival
+    by_hand: dict[str, dict[str, float]] = {}  # what a person had given it
+    shelf: str = ""  # its folder in superseded/, if `course collect` replaced it
+
+    def scores(self, now: Sheet) -> dict[Place, float]:
+        """What it would get now. An answer that nobody marked is taken to be as good as today's."""
+        return {place: self._score(place, now) for place in now.points}
+
+    def _score(self, place: Place, now: Sheet) -> float:
+        (notebook, cell), points = place, now.points[place]
+        mark = self.marks.get(notebook, {}).get(cell, Mark(0.0))
+        if cell in self.by_hand.get(notebook, {}):
+            return min(points, self.by_hand[notebook][cell])
+        if mark.score is None:
+            return now.scores.get(place, 0.0) if now.automatic.get(place) is None else points
+        score = mark.score * points / mark.points if mark.points else mark.score
+        return min(score, now.manual.get(place, score))  # a person's deduction is not the upload's
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -30,19 +56,34 @@ class Record(msgspec.Struct, frozen=True):
 
     status: Status
     notes: list[str] = []
-    marks: dict[str, dict[str, Mark]] = {}  # by notebook and cell
+    marks: Marks = {}
     submitted: str = ""
     master: str = ""
     limits: str = ""
     autograded: str = ""
     finished: bool = True  # false while the gradebook and autograded/ are being written
     tests: str = ""
-    altered: bool = False  # the student's code tried to alter the tests
+    holds: list[Hold] = []  # what grading found that keeps the score from being final
+    answers: str = ""  # the digest of just the answers
+    arrival: Arrival = Arrival()
+    earlier: list[Attempt] = []
+
+    def attempts_before(self, folder: Path, sheet: Sheet | None) -> list[Attempt]:
+        """Those before the work in `folder`. This record is of one, if that work is new."""
+        if not self.marks or is_same_work(self.submitted, folder):
+            return self.earlier
+        by_hand = sheet.settled_marks() if sheet else {}
+        last = Attempt(self.submitted, self.tests, self.marks, self.arrival, by_hand)
+        return [*self.earlier, last]
 
 
 def load_record(course: Course, assignment: str, student: str) -> Record | None:
-    """A student's record, if there is one."""
-    return load_json(record_file(course, assignment, student), Record)
+    """A student's record, unless it is absent or damaged."""
+    record = load_json(record_file(course, assignment, student), Record)
+    if record and not record.holds and not record.answers:
+        notes = [note for note in record.notes if _ALTERED_IN_0_1 in note]
+        return replace(record, holds=[Hold(Reason.ALTERED, note) for note in notes])
+    return record
 
 
 def save_record(course: Course, assignment: str, student: str, record: Record) -> None:
@@ -53,61 +94,3 @@ def save_record(course: Course, assignment: str, student: str, record: Record) -
 def record_file(course: Course, assignment: str, student: str) -> Path:
     """Where a student's record is kept."""
     return course.root / "results" / assignment / f"{student}.json"
-
-
-def standing(
-    course: Course, assignment: str, student: str, sheet: Sheet | None, tests: str | None = None
-) -> tuple[Status, list[str]]:
-    """The status of the work that is in submitted/ now, and the notes that explain it.
-
-    `tests` is the assignment's `tests_digest`, which saves finding it again for each student.
-    """
-    submitted = course.folder("submitted", assignment, student)
-    if not submitted.is_dir():
-        return "missing", ["nothing was handed in"]
-    record = load_record(course, assignment, student)
-    graded = course.folder("autograded", assignment, student)
-    autograded = digest_of(graded, ".ipynb")
-    if record is not None and not record.finished:
-        return record.status, record.notes
-    if autograded and sheet is not None and (record is None or record.autograded != autograded):
-        if _last_change(submitted) > _last_change(graded):  # nbgrader keeps no digest of the work
-            return "error", [_CHANGED]
-        if _is_out_of_other_points(sheet, {}):
-            return "error", [_REPOINTED]
-        return "graded", ["graded by nbgrader autograde", *_above_points(sheet)]
-    if record is None:
-        return "error", ["not graded yet"]
-    if not is_same_work(record.submitted, submitted):
-        return "error", [_CHANGED]
-    if record.status == "graded" and (sheet is None or not autograded):
-        return "error", ["its results are gone from the gradebook or autograded/; grade again"]
-    if record.status != "graded" or sheet is None:
-        return record.status, record.notes
-    if _is_out_of_other_points(sheet, record.marks):
-        return "error", [_REPOINTED]
-    is_stale = record.tests and record.tests != (tests or tests_digest(course, assignment))
-    return "graded", [*record.notes, *_above_points(sheet), *([REGRADE] if is_stale else [])]
-
-
-def _is_out_of_other_points(sheet: Sheet, marks: dict[str, dict[str, Mark]]) -> bool:
-    """Whether the automatic scores are for other cells or points than the gradebook has now."""
-    for (notebook, cell), points in sheet.points.items():
-        mark = marks[notebook].get(cell) if notebook in marks else Mark()
-        if mark is None or mark.points not in (None, points):
-            return True
-        if (sheet.automatic.get((notebook, cell)) or 0.0) > points:
-            return True
-    return False
-
-
-def _above_points(sheet: Sheet) -> list[str]:
-    return [
-        f"{cell} is marked {mark:g} but is now worth {sheet.points[name, cell]:g}: mark it again"
-        for (name, cell), mark in sheet.above_points.items()
-    ]
-
-
-def _last_change(folder: Path) -> float:
-    work = [path for path in folder.rglob("*") if path.name not in (RECEIPT, *EXCHANGE_FILES)]
-    return max((path.lstat().st_mtime for path in work), default=0.0)

@@ -10,8 +10,10 @@ course's roster.json: other ids, groups, and the extensions of students who have
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
+from typing import NamedTuple
 
 import msgspec
 from nbgrader.api import Gradebook, Student, SubmittedAssignment
@@ -26,6 +28,8 @@ from kb_agent.grading.lms.identities import (
     LOGIN,
     PARTICIPANT,
     Identity,
+    differ,
+    is_tied_by_id,
     key,
     letters,
     match,
@@ -42,8 +46,20 @@ class _Extra(msgspec.Struct, omit_defaults=True):
     listed: bool = False  # on a class list, and not only seen in a download
     name: str = ""  # as a download gave it
     keys: dict[str, str] = {}
+    guessed: list[str] = []  # the kinds of id that only a name ties to the student
+    enrolled: bool = False  # by us, so if the gradebook lacks the student, a person removed them
+    dropped: bool = False
+    same_as: str = ""  # the entry that this one was joined to
     groups: dict[str, str] = {}  # by assignment
     extensions: dict[str, datetime] = {}  # by assignment
+
+
+class Team(NamedTuple):
+    """Those who share one score: a group, or one student."""
+
+    name: str  # empty for one who works alone
+    members: list[str]
+    entries: list[str]  # under which their work may lie: joined and dropped ones too
 
 
 class Roster:
@@ -54,7 +70,8 @@ class Roster:
         rows = self._db.execute(select(*(getattr(Student, column) for column in Person._fields)))
         self.people = {row.id: Person(*row) for row in rows}
         self._workers = set(self._db.scalars(select(SubmittedAssignment.student_id)))
-        for assignment in course.assignments():
+        self._assignments = course.assignments()
+        for assignment in self._assignments:
             self._workers.update(course.submitters(assignment))
         self._enrolled = set(self.people)
         self.people = {student: Person(student) for student in self._workers} | self.people
@@ -66,6 +83,31 @@ class Roster:
             raise InputError(f"this file is damaged: {error}", self._file) from None
         self._extras = defaultdict(_Extra, {s: stored[s] for s in stored if s in self.people})
         self._stored = self._encoded()
+        self._added: set[str] = set()
+        self._joined: dict[str, list[str]] = defaultdict(list)
+        self._guesses: dict[tuple[str, str], str] = {}  # whose each guessed id is taken to be
+        for student, extra in sorted(self._extras.items()):
+            if extra.same_as not in self.people:
+                extra.same_as = ""
+            elif extra.same_as:
+                self._joined[extra.same_as].append(student)
+            for kind, value in self.identity(student).guessed.items() if extra.guessed else ():
+                self._guesses[kind, key(value)] = student
+        self._notice_removals(stored)
+
+    def _notice_removals(self, stored: Mapping[str, _Extra]) -> None:
+        """`nbgrader db student remove` leaves the work behind, which must not bring anyone back."""
+        removed = [
+            student
+            for student in self._workers - self._enrolled
+            if student in stored
+            or any(
+                self._course.folder("autograded", a, student).is_dir() for a in self._assignments
+            )
+        ]
+        if self._enrolled or len(removed) == 1:  # or else it is the gradebook that was lost
+            for student in removed:
+                self._extras[student].dropped = True
 
     def identity(self, student: str) -> Identity:
         """All that is known of who a student is."""
@@ -73,11 +115,47 @@ class Roster:
         known = identity_of(self.people[student])
         named = self.people[student].first_name or self.people[student].last_name
         name = known.name if named else extra.name or known.name
-        return Identity(student, name, {**extra.keys, **known.keys})
+        ids = {**extra.keys, **known.keys}
+        for twin in map(self.identity, self._joined.get(student, ())):
+            name, ids = name or twin.name, {**twin.ids, **ids}
+        guessed = {kind: ids.pop(kind) for kind in extra.guessed if kind in ids}
+        return Identity(student, name, ids, guessed, tuple(self._joined.get(student, ())))
 
     def identities(self) -> dict[str, Identity]:
-        """The same, for everyone."""
-        return {student: self.identity(student) for student in self.people}
+        """The same, for everyone. An entry that was joined to another is part of that one."""
+        return {s: self.identity(s) for s in self.people if not self._extras[s].same_as}
+
+    def entries_of(self, student: str) -> list[str]:
+        """A student's own entry, and any that were joined to it."""
+        return [student, *self._joined.get(student, ())]
+
+    def is_dropped(self, student: str) -> bool:
+        """Whether the student has left the course."""
+        return self._extras[student].dropped
+
+    def is_surely(self, student: str, who: Identity) -> bool:
+        """Whether an id, or the instructor's word, says that `who` is this student."""
+        return bool(self._extras[student].same_as) or is_tied_by_id(who, self.identity(student))
+
+    def namesakes(self, uploaders: Mapping[str, Identity]) -> dict[str, list[str]]:
+        """Given who each student's work said that it was from, whose else it may be."""
+        people = {s: replace(who, guessed={}) for s, who in self.identities().items()}
+        claims = {student: who for student, who in uploaders.items() if student in people}
+        sure, unsure = match(list(claims.values()), people)
+        strangers = defaultdict(list)  # who came by a download, and so may be the one on the list
+        for student in people:
+            for spelling in () if self.is_listed(student) else spellings(people[student].name):
+                strangers[spelling].append(student)
+        found = {}
+        for at, (student, who) in enumerate(claims.items()):
+            others = {sure.get(at, student), *unsure.get(at, ())}
+            others.update(s for spelling in spellings(who.name) for s in strangers[spelling])
+            others = others - {student} or (
+                {"someone else"} if differ(who, people[student]) else set()
+            )
+            if others and not self.is_surely(student, who):
+                found[student] = sorted(others)
+        return found
 
     def is_listed(self, student: str) -> bool:
         """Whether a class list has the student, be it ours or one that nbgrader imported."""
@@ -86,7 +164,7 @@ class Roster:
 
     def has_work(self, student: str) -> bool:
         """Whether the student has handed in anything, for any assignment."""
-        return student in self._workers
+        return not self._workers.isdisjoint(self.entries_of(student))
 
     def called(self, text: str, *, or_new: bool = False) -> str:
         """The student who has this id, login, email address or name. `or_new` may add one."""
@@ -110,12 +188,15 @@ class Roster:
         )
         self.people[student] = Person(student)
         taken.add(student.casefold())
+        self._added.add(student)
         self.learn(student, Identity())
         return student
 
     def learn(self, student: str, who: Identity, **columns: str) -> None:
         """Keep a student's ids. Giving `columns` of the gradebook marks them as on a class list."""
         extra, keys = self._extras[student], dict(who.keys)
+        self._weigh(student, who, is_listed=bool(columns))
+        extra.enrolled = True
         if columns:
             extra.listed = True
             columns["email"] = keys.pop(EMAIL, "")
@@ -137,12 +218,59 @@ class Roster:
             self._db.execute(update(Student).filter_by(id=student).values(**news))
             self.people[student] = before._replace(**news)
 
+    def _weigh(self, student: str, who: Identity, *, is_listed: bool) -> None:
+        """Note which of a student's ids rest on a name alone, once `who` is taken to be them."""
+        extra, before = self._extras[student], self.identity(student)
+        is_sure = student in self._added or is_tied_by_id(who, before)
+        guessed = set(extra.guessed)
+        if not is_sure and not is_listed:
+            guessed |= who.keys.keys() - before.keys.keys()
+        else:
+            if not is_sure and not self.is_listed(student):  # the ids that the downloads gave
+                guessed |= before.keys.keys()
+            guessed -= who.keys.keys()
+            for kind, value in who.keys.items():
+                if (other := self._guesses.pop((kind, key(value)), student)) != student:
+                    self._forget(other, kind)
+        extra.guessed = sorted(guessed)
+
+    def _forget(self, student: str, kind: str) -> None:
+        """Take back an id that was guessed to be this student's, and has proved to be another's."""
+        extra = self._extras[student]
+        if kind in extra.guessed:
+            extra.guessed.remove(kind)
+            extra.keys.pop(kind, None)
+            if kind == LMS:
+                self._db.execute(update(Student).filter_by(id=student).values(lms_user_id=None))
+                self.people[student] = self.people[student]._replace(lms_user_id=None)
+
+    def drop(self, student: str) -> None:
+        """Leave a student out of all that follows. Their work and marks are kept."""
+        self._extras[student].dropped = True
+
+    def restore(self, student: str) -> None:
+        """Undo `drop` or `join`."""
+        extra = self._extras[student]
+        if extra.same_as:
+            self._joined[extra.same_as].remove(student)
+        extra.dropped, extra.same_as = False, ""
+        self.learn(student, Identity())
+
+    def join(self, student: str, twin: str) -> None:
+        """Make two entries one student. The twin's work stays where it is, and counts as theirs."""
+        ours, theirs = self._extras[student], self._extras[twin]
+        for entry in self.entries_of(twin):
+            self._extras[entry].same_as = student
+            self._joined[student].append(entry)
+        self._joined.pop(twin, None)
+        ours.groups, ours.listed = theirs.groups | ours.groups, ours.listed or self.is_listed(twin)
+
     def absorb(self, student: str, twin: str) -> None:
         """Make one of two entries for the same person. The `twin` has no work, and goes."""
         person, ours, theirs = self.people[twin], self._extras[student], self._extras[twin]
         keys = {**self.identity(twin).keys, **self.identity(student).keys}
         names = {"first_name": person.first_name or "", "last_name": person.last_name or ""}
-        self.learn(student, Identity(keys=keys), **names)
+        self.learn(student, Identity(student, keys=keys), **names)
         ours.groups = theirs.groups | ours.groups
         ours.extensions = theirs.extensions | ours.extensions
         self._db.execute(delete(Student).filter_by(id=twin))
@@ -161,14 +289,29 @@ class Roster:
         """Each group's members. Work that came under a group's own name counts as a member."""
         members: dict[str, list[str]] = defaultdict(list)
         names: dict[str, str] = {}
-        for student in sorted(self.people):
+        students = [student for student in sorted(self.people) if not self._extras[student].same_as]
+        for student in students:
             if group := self.group_of(student, assignment):
                 members[names.setdefault(key(group), group)].append(student)
-        unlisted = [student for student in sorted(self.people) if not self.is_listed(student)]
+        unlisted = [s for s in students if not (self.is_listed(s) or self.group_of(s, assignment))]
         for student in unlisted if members else ():
             if team := self.group_named(self.identity(student), members):
                 members[team].append(student)
         return dict(members)
+
+    def teams(self, assignment: str) -> list[Team]:
+        """The groups, and each other student. Work by a member who has left still counts."""
+        groups = self.groups(assignment)
+        alone = self.identities().keys() - {s for members in groups.values() for s in members}
+        teams = [
+            Team(
+                name,
+                [s for s in students if not self.is_dropped(s)],
+                [e for s in students for e in self.entries_of(s)],
+            )
+            for name, students in [*groups.items(), *(("", [student]) for student in sorted(alone))]
+        ]
+        return [team for team in teams if team.members]
 
     def group_named(self, who: Identity, groups: Mapping[str, list[str]]) -> str | None:
         """The group whose name stands where a student's would, alone or before a member's."""

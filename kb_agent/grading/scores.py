@@ -1,27 +1,39 @@
-"""Where each student stands now. A score is given only if it belongs to the work that is there.
+"""Each student's score, and whether it is final. Every command, page and export asks `decide`.
 
-This takes the place of nbgrader's CsvExportPlugin, which writes 0 for work that was never graded.
+A score is given only if it belongs to the work that is there, or a person gave it. Where anything
+about it is in doubt, it is held until that is settled. This takes the place of nbgrader's
+CsvExportPlugin, which writes 0 for work that was never graded.
 
->>> absent = Result(Person("ada"), "missing", max_score=100)
->>> absent.score is None
-True
+>>> waiting = Hold(Reason.UNMARKED, "written answers are not marked yet")
+>>> ada = Result(Person("ada"), "graded", max_score=100, score=90, holds=[waiting])
+>>> ada.score, ada.is_final
+(90, False)
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from datetime import datetime
+from functools import cached_property
 
 from nbgrader.api import Gradebook, MissingEntry
 
-from kb_agent.files import InputError
+from kb_agent.files import InputError, first_few
+from kb_agent.grading.attempts import uploader
 from kb_agent.grading.course import Course
 from kb_agent.grading.deadlines import Deadlines
-from kb_agent.grading.digests import tests_digest
-from kb_agent.grading.gradebook import Ledger, Person
+from kb_agent.grading.digests import work_digest
+from kb_agent.grading.gradebook import Ledger, Person, Sheet
+from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.lms.identities import Identity
-from kb_agent.grading.records import Status, standing
-from kb_agent.grading.roster import Roster
-from kb_agent.grading.storage.receipts import receipt_in, time_in, work_in
+from kb_agent.grading.masters.releases import reworded, wording_digest
+from kb_agent.grading.records import Status
+from kb_agent.grading.roster import Roster, Team
+from kb_agent.grading.storage.decisions import EVERYONE, Decisions
+from kb_agent.grading.storage.receipts import receipt_in
 from kb_agent.grading.storage.transaction import transaction
+from kb_agent.grading.submissions import Submission, Submissions
+
+_NOISE = 0.005  # points; scores are shown to two places
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +47,21 @@ class Result:
     score: float | None = None  # after any late penalty
     late_penalty: float | None = None
     awaiting_manual: int = 0  # how many answers a person has still to grade
-    awaiting_time: bool = False  # a late penalty may be due, once the work's time is known
+    holds: list[Hold] = field(default_factory=list)  # why it is not final
+    adjusted: list[str] = field(default_factory=list)  # what the instructor decided, and why
+    is_given: bool = False  # the score is the instructor's, and not the work's own
     group: str = ""
     shared_from: str = ""  # the other member of the group whose submission this is
+    due: datetime | None = None  # with any extension
     known_as: Identity | None = field(default=None, repr=False, compare=False)
+    work: str = field(default="", repr=False, compare=False)  # its digest
+    # Who the upload said it was from, if only a name ties that to its student.
+    uploader: Identity | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether there is a score, or an excuse, that may go to an LMS."""
+        return self.status in ("graded", "excused") and not self.holds
 
     @property
     def submitter(self) -> str:
@@ -47,45 +70,31 @@ class Result:
 
 
 def results(course: Course, assignment: str) -> list[Result]:
-    """The result of every student who is in the gradebook or has handed something in."""
+    """The result of every student of the course."""
     with course.lock(), course.gradebook() as book:
         return results_in(course, course.assignment_called(assignment), book)
 
 
-def results_in(course: Course, assignment: str, book: Gradebook) -> list[Result]:
-    """The same, from an open gradebook. Late penalties are brought up to date first."""
+def term_results(course: Course) -> dict[str, list[Result]]:
+    """The same for each assignment that is in the gradebook."""
+    with course.lock(), course.gradebook() as book:
+        entered = {each.name for each in book.assignments if each.notebooks}
+        names = [name for name in course.assignments() if name in entered]
+        return {name: results_in(course, name, book) for name in names}
+
+
+def results_in(course: Course, assignment: str, book: Gradebook, only: str = "") -> list[Result]:
+    """The same from an open gradebook, whose penalties it updates; or those of `only` one team."""
     with course.lock():
-        ledger, roster = open_ledger(course, assignment, book), Roster(course, book)
-        deadlines = Deadlines(course, assignment, book, roster)
-        deadlines.set(dates := deadlines.dates())  # enters extensions that waited for their work
-        groups = roster.groups(assignment)
-        partners = {student: members for members in groups.values() for student in members}
-        most, tests = sum(ledger.points.values()), tests_digest(course, assignment)
-        found = {}
-        for student, person in sorted(roster.people.items()):
-            sheet = ledger.sheet(student)
-            status, notes = standing(course, assignment, student, sheet, tests)
-            result = Result(person, status, most, notes, known_as=roster.identity(student))
-            if status == "graded" and sheet is not None:
-                own = [dates.extensions.get(each) for each in partners.get(student, [student])]
-                late = deadlines.penalize(student, sheet, list(filter(None, own)))
-                notes = [note for note in notes if note != "handed in late"]  # in older records
-                result = replace(
-                    result,
-                    notes=notes + late.notes,
-                    score=max(0.0, sum(sheet.scores.values()) - late.penalty),
-                    late_penalty=float(late.penalty),
-                    awaiting_manual=len(sheet.waiting),
-                    awaiting_time=late.undecided,
-                )
-            found[student] = result
-        for group, members in groups.items():
-            found |= _shared(course, assignment, group, [found[student] for student in members])
-        if roster.is_changed():
+        roster = Roster(course, book)
+        scorer = Scorer(course, assignment, book, roster)
+        teams = [team for team in roster.teams(assignment) if not only or only in team.entries]
+        found = [result for team in teams for result in scorer.decide(team)]
+        if roster.is_changed() and not course.is_read_only:
             with transaction(course.root, book) as changes:
                 roster.save(changes)
         book.db.commit()
-    return list(found.values())
+    return sorted(found, key=lambda result: result.student.id)
 
 
 def open_ledger(course: Course, assignment: str, book: Gradebook) -> Ledger:
@@ -97,65 +106,160 @@ def open_ledger(course: Course, assignment: str, book: Gradebook) -> Ledger:
         raise InputError(cause, course.root) from None
 
 
-def _shared(
-    course: Course, assignment: str, group: str, members: list[Result]
-) -> dict[str, Result]:
-    """The result of a group's one submission, for each of its members."""
-    folders = {m.student.id: course.folder("submitted", assignment, m.student.id) for m in members}
-    senders = [m for m in members if folders[m.student.id].is_dir()]
-    senders = [m for m in senders if m.status != "missing"] or senders or members[:1]
-    ours, notes = senders[0], []
-    if len(senders) > 1:
-        names = ", ".join(each.student.id for each in senders)
-        if counted := _counted(senders, folders):
-            ours, notes = counted, [f"{names} each handed in, and {counted.student.id}'s counts"]
-        else:
-            doubt = (
-                f"{names} of group {group} each handed in, and we cannot tell whose work counts; "
-                "move the others out of submitted/, or remove the group for this assignment"
+class Scorer:
+    """All that one assignment's scores depend on."""
+
+    def __init__(self, course: Course, assignment: str, book: Gradebook, roster: Roster) -> None:
+        ledger = open_ledger(course, assignment, book)
+        self._course, self._name, self._roster = course, assignment, roster
+        self._most = sum(ledger.points.values())
+        self._submissions = Submissions(course, assignment, ledger)
+        self._decisions = Decisions.load(course.root, assignment)
+        self._deadlines = Deadlines(course, assignment, book, roster)
+        self._dates = self._deadlines.dates()
+        self._deadlines.set(self._dates)  # enters the extensions that waited for their work
+
+    def decide(self, team: Team) -> list[Result]:
+        """The result of a student, or of each member of a group."""
+        due = self._dates.of(team.entries)
+        result = Result(Person(""), "missing", self._most, group=team.name, due=due)
+        works = [work for entry in team.entries if (work := self._submissions.of(entry))]
+        if not works:
+            result = replace(result, notes=["nothing was handed in"])
+            return [
+                self._adjusted(self._for(student, result, ""), team) for student in team.members
+            ]
+        work = self._submissions.counted(works)
+        for each in works:  # so that Formgrader shows each one truly
+            self._deadlines.enter_time(each.student, each.arrival, is_graded=each.is_graded)
+            if each.sheet and each.student != work.student:
+                self._deadlines.penalize(each.student, each.sheet, each.arrival, due)
+        result = replace(result, status=work.status, notes=work.notes, holds=work.holds)
+        if sheet := work.sheet:
+            late = self._deadlines.penalize(work.student, sheet, work.arrival, due)
+            score = max(0.0, sum(sheet.scores.values()) - late.penalty)
+            result = replace(
+                result,
+                notes=[*work.notes, *_above_points(sheet), *late.notes],
+                score=score,
+                late_penalty=late.penalty,
+                awaiting_manual=len(sheet.waiting),
+                holds=[
+                    *work.holds,
+                    *self._of_the_release,
+                    *_of_the_marking(sheet),
+                    *late.holds,
+                    *self._of_earlier_attempts(work, sheet, score, due),
+                    *self._of_namesakes(work),
+                ],
             )
-            ours = Result(ours.student, "error", ours.max_score, [doubt])
-    shared = {}
-    for member in members:
-        other = "" if member.student == ours.student else ours.student.id
-        whose = (
-            [f"group {group}: handed in by {other}"] if other and folders[other].is_dir() else []
+        guess = self._matched_by_name.get(work.student)
+        result = replace(result, work=work_digest(work.folder), uploader=guess)
+        return [self._adjusted(self._for(s, result, work.student), team) for s in team.members]
+
+    @cached_property
+    def _of_the_release(self) -> list[Hold]:
+        task = self._submissions.task
+        if task is None or not (changed := reworded(self._course, task)):
+            return []
+        cause = f"the text of {first_few(changed)} is not what was released"
+        return [Hold(Reason.RELEASE, cause, wording_digest(task))]
+
+    def _of_earlier_attempts(
+        self, work: Submission, sheet: Sheet, score: float, due: datetime | None
+    ) -> Iterator[Hold]:
+        if work.has_unseen_attempts and score < self._most - _NOISE:
+            yield Hold(Reason.REGRADE, "an earlier upload, which may be better, is not graded yet")
+        best = 0.0
+        for attempt in work.earlier:
+            scores = attempt.scores(sheet)
+            late = self._deadlines.lateness(work.student, scores, attempt.arrival, due)
+            best = max(best, sum(scores.values()) - late.penalty)
+        if best > score + _NOISE:
+            cause = f"a later upload lowered it to {round(score, 2):g} from {round(best, 2):g}"
+            yield Hold(Reason.LOWERED, cause)
+
+    def _of_namesakes(self, work: Submission) -> Iterator[Hold]:
+        if others := self._namesakes.get(work.student):
+            cause = (
+                f"only a name ties the work to this student, and it may be {first_few(others)}'s"
+            )
+            yield Hold(Reason.NAMESAKE, cause, " ".join(others))
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[str]]:
+        return self._roster.namesakes(self._uploaders)
+
+    @cached_property
+    def _matched_by_name(self) -> dict[str, Identity]:
+        return {s: who for s, who in self._uploaders.items() if not self._roster.is_surely(s, who)}
+
+    @cached_property
+    def _uploaders(self) -> dict[str, Identity]:
+        return {
+            student: who
+            for student in self._course.submitters(self._name)
+            if (who := uploader(receipt_in(self._course.folder("submitted", self._name, student))))
+        }
+
+    def _for(self, student: str, shared: Result, submitter: str) -> Result:
+        """A team's result, as one member's."""
+        other = "" if submitter == student else submitter
+        whose = f"group {shared.group}: handed in by" if shared.group else "handed in as"
+        return replace(
+            shared,
+            student=self._roster.people[student],
+            known_as=self._roster.identity(student),
+            shared_from=other,
+            notes=[f"{whose} {other}", *shared.notes] if other else shared.notes,
         )
-        shared[member.student.id] = replace(
-            ours,
-            student=member.student,
-            known_as=member.known_as,
-            group=group,
-            shared_from=other if whose else "",
-            notes=[*whose, *notes, *ours.notes],
+
+    def _adjusted(self, result: Result, team: Team) -> Result:
+        """A result, after what the instructor has decided."""
+        entries = self._roster.entries_of(result.student.id)
+        decided = self._decisions
+        if given := next((decided.given[each] for each in entries if each in decided.given), None):
+            is_excused = given.score is None
+            has_new_work = not is_excused and result.work not in ("", given.work)
+            new_work = Hold(Reason.NEW_WORK, "new work has come since you gave this score")
+            what = "excused" if is_excused else f"given {given.score:g}"
+            result = replace(
+                result,
+                status="excused" if is_excused else "graded",
+                score=given.score,
+                is_given=True,
+                late_penalty=None,
+                awaiting_manual=0,
+                holds=[new_work] if has_new_work else [],
+                adjusted=[f"{what}: {given.why}"],
+            )
+        whys = {
+            (each.reason, each.facts): each.why
+            for student in (EVERYONE, *team.entries)
+            for each in decided.accepted.get(student, ())
+            if each.work in ("", result.work) and result.score is not None
+        }
+        settled = [hold for hold in result.holds if (hold.reason, hold.facts) in whys]
+        accepted = [f"accepted {hold.reason}: {whys[hold.reason, hold.facts]}" for hold in settled]
+        holds = [hold for hold in result.holds if hold not in settled]
+        if any(hold.reason is Reason.NAMESAKE for hold in settled):
+            result = replace(result, uploader=None)
+        return replace(result, holds=holds, adjusted=[*result.adjusted, *accepted])
+
+
+def _of_the_marking(sheet: Sheet) -> Iterator[Hold]:
+    if sheet.waiting - sheet.manual.keys():
+        yield Hold(Reason.UNMARKED, "written answers are not marked yet")
+    if reopened := sheet.waiting & sheet.manual.keys():
+        cause = (
+            "since a manual mark was given, the work or its points changed, or nbgrader regraded"
         )
-    return shared
+        yield Hold(Reason.REVIEW, cause, repr([sheet.points[place] for place in sorted(reopened)]))
 
 
-def _counted(senders: list[Result], folders: dict[str, Path]) -> Result | None:
-    """Of a group's submissions, the latest; or of copies of one, the one that has been marked."""
-    works = {each.student.id: work_in(folders[each.student.id]) for each in senders}
-    if len(set(works.values())) > 1:
-        for clock in (_time, _upload):
-            times = {student: clock(folders[student]) for student in works}
-            latest = {works[student] for student in works if times[student] == max(times.values())}
-            if all(times.values()) and len(latest) == 1:
-                senders = [each for each in senders if works[each.student.id] in latest]
-                break
-        else:
-            return None
-    graded = [each for each in senders if each.score is not None] or senders[:1]
-    marked = [e for e in graded if e.awaiting_manual == min(e.awaiting_manual for e in graded)]
-    earned = {round((each.score or 0.0) + (each.late_penalty or 0.0), 6) for each in marked}
-    return max(marked, key=lambda each: each.score or 0.0) if len(earned) == 1 else None
-
-
-def _time(folder: Path) -> float:
-    try:
-        return sent.timestamp() if (sent := time_in(folder)) else 0.0
-    except InputError:
-        return 0.0
-
-
-def _upload(folder: Path) -> float:
-    return receipt_in(folder).upload
+def _above_points(sheet: Sheet) -> list[str]:
+    return [
+        f"{cell} is marked {mark:g} but is now worth {points:g}: mark it again"
+        for (notebook, cell), mark in sheet.manual.items()
+        if mark > (points := sheet.points[notebook, cell])
+    ]

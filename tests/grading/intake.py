@@ -19,7 +19,7 @@ OURS = ("timestamp.txt", "submission_secret.txt")
 def version(root, label, wrong=0, solved=True):
     """Work on "ten" that differs with its label, and has this many wrong answers."""
     work = Work(root, solved=solved)
-    work["title"].source += f" {label}"
+    work["base"].source += f"\n# {label}"
     for number in range(wrong):
         work.body(f"add-{number}", "return None")
     return work.bytes()
@@ -51,7 +51,8 @@ def files_of(root, student, assignment="ten"):
 
 
 def stamp_of(root, student, assignment="ten"):
-    return (root / "submitted" / student / assignment / "timestamp.txt").read_text()
+    file = root / "submitted" / student / assignment / "timestamp.txt"
+    return file.read_text() if file.exists() else ""
 
 
 def by_student(root, assignment="ten"):

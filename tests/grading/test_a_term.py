@@ -121,7 +121,7 @@ def test_a_term(cli, root, tmp_path, monkeypatch, system, roster_first):
     if not roster_first:
         collect(UPLOADS[:2])
     course("roster", "class.csv")
-    course("roster", "groups.csv")
+    course("roster", "groups.csv", *["--assignment", "ten"] * (not roster_first))
     course("due", "ten", "2030-01-30", "23:59")
     assert (
         "until 2030-02-01 23:59:59" in course("due", "ten", "2030-02-01", "--student", "mcedar").out
@@ -134,5 +134,5 @@ def test_a_term(cli, root, tmp_path, monkeypatch, system, roster_first):
     (at,) = (at for at, title in enumerate(header) if title.startswith(("Ten", "Grade")))
     assert [row[at] for row in rows[-len(CLASS) :]] == EXPECTED
     assert "Quiz" not in filled.out and "'-" not in filled.out
-    assert filled.err == "warning: no score, so left as they were: 'Pat Gum'\n"
+    assert filled.err.count("warning") == 1 and "left as they were: 'Pat Gum'" in filled.err
     assert len(course("export", "ten").out.splitlines()) == 1 + len(CLASS)

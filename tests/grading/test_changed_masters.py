@@ -18,7 +18,7 @@ from kb_agent.grading import (
     student_version,
     write_feedback,
 )
-from kb_agent.grading.records import REGRADE
+from kb_agent.grading.submissions import REGRADE
 from kb_agent.notebook.matching.points import with_points
 from tests.grading.sample import (
     Work,

@@ -103,8 +103,8 @@ def test_where_only_late_is_known_no_days_are_guessed(term):
     assert (scores(term)["ada"], scores(term)["bo"]) == (10, 0)
     configure(term, BY_THE_DAY)
     ada, bo, _ = by_student(term).values()
-    assert (bo.score, bo.awaiting_time, ada.awaiting_time) == (10, True, False)
-    assert "by how much is not known" in bo.notes[-1]
+    assert (bo.score, bo.is_final, ada.is_final) == (10, False, True)
+    assert "by how much is not known" in bo.holds[0].detail
 
 
 def test_an_extension_can_come_before_the_work_and_stays_when_the_date_moves(term):
@@ -125,7 +125,7 @@ def test_an_extension_can_come_before_the_work_and_stays_when_the_date_moves(ter
 
 def test_one_members_extension_covers_the_group(term):
     configure(term, BY_THE_DAY)
-    enrolled(term, "id,group\nbo,Red\ncy,Red\n")
+    enrolled(term, "id,group\nbo,Red\ncy,Red\n", "ten")
     give_times(term, "id,time\nbo,2030-02-02 10:00\n")
     assert (scores(term)["bo"], scores(term)["cy"]) == (8, 8)
     set_due(Course(term), "ten", "2030-02-02", "cy")

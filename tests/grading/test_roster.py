@@ -147,7 +147,7 @@ def term(graded, tmp_path):
 
 
 def test_every_member_gets_the_groups_score(term):
-    enrolled(term, "id,team\nb,Red\ne,red\na,Blue\nd,Blue\nf,Blue\ng,Idle\nc,\n")
+    enrolled(term, "id,team\nb,Red\ne,red\na,Blue\nd,Blue\nf,Blue\ng,Idle\nc,\n", "ten")
     assert scores(term) == {"a": 10, "b": 9, "c": 8, "d": 10, "e": 9, "f": 10, "g": None}
     assert by_student(term)["e"].submitter == "b"
 

@@ -17,7 +17,7 @@ CANVAS = [
     ["", "", "", "Manual Posting", "", ""],
     ["    Points Possible", "", "", "10", "\x1e5", "(read only)"],
     ["Lovelacé, Ada", "101", "ada", "", "-1", ""],
-    ["Kim; Bo", "102", "BKim", "3", "", ""],
+    ["Kim; Bo", "102", "BKim", "", "", ""],
     ["=SUM(A1)", "103", "sum", "EX", "", ""],
 ]
 
@@ -57,12 +57,13 @@ def test_one_column_of_canvas_s_gradebook_is_filled(tmp_path, delimiter, encodin
     assert warnings == ["no score, so left as they were: '=SUM(A1)'"]
 
 
-def test_other_points_possible_are_pointed_out_or_converted(tmp_path):
-    warnings = []
-    fill_gradebook(saved(tmp_path), "ex0", RESULTS, column="Ex01", warn=warnings.append)
-    assert "5 points possible" in warnings[0]
-    text = fill_gradebook(saved(tmp_path), "ex0", RESULTS, column="Ex01", scale=True)
-    assert parsed(text)[3][3] == "3.75"
+def test_other_points_possible_are_refused_unless_told_what_to_do(tmp_path):
+    options = {"column": "Ex01", "overwrite": ["all"]}
+    with pytest.raises(InputError, match="5 points possible"):
+        fill_gradebook(saved(tmp_path), "ex0", RESULTS, **options)
+    for scale, score in ((True, "3.75"), (False, "7.5")):
+        text = fill_gradebook(saved(tmp_path), "ex0", RESULTS, scale=scale, **options)
+        assert parsed(text)[3][3] == score
 
 
 @pytest.mark.parametrize(
@@ -89,7 +90,7 @@ def test_an_ambiguous_gradebook_is_refused(tmp_path, rows, cause):
         ("Username,Ex0 [Total Pts: 10 Score] |1\nbkim,Needs Grading\n", "0"),
         ("Username,Ex0 [Total Pts: 10 Score] |1\nbkim,Exempt\n", "Exempt"),
         ("OrgDefinedId,Username,Ex0 Text Grade,Ex0 Points Grade\n#9,#bkim,a,\n", "0"),
-        ("Identifier,Email address,Grade can be changed,Grade\nParticipant 1,bkim@u,Yes,3\n", "0"),
+        ("Identifier,Email address,Grade can be changed,Grade\nParticipant 1,bkim@u,Yes,\n", "0"),
         ("Identifier,Email address,Grade can be changed,Grade\nParticipant 1,bkim@u,No,3\n", "3"),
     ],
 )

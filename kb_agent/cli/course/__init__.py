@@ -5,7 +5,18 @@ from importlib import import_module
 
 import typer
 
-_TERM = ("init", "roster", "release", "due", "collect", "grade", "export", "feedback", "report")
+_TERM = (
+    "init",
+    "roster",
+    "release",
+    "due",
+    "collect",
+    "grade",
+    "adjust",
+    "export",
+    "feedback",
+    "report",
+)
 
 
 def register(app: typer.Typer) -> None:

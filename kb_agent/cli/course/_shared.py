@@ -28,17 +28,28 @@ def tally(words: Iterable[str]) -> str:
 
 
 def statuses(results: "list[Result]") -> str:
-    """How many students have each status."""
-    return tally(each.status for each in results) or "No students"
+    """How many students have each status, and how many are held."""
+    held = sum(bool(each.holds) for each in results)
+    return (tally(each.status for each in results) or "No students") + f"; {held} held" * (held > 0)
 
 
-def warn_of_manual_work(results: "list[Result]") -> None:
-    """Say so if a person has still to grade something, or to say when some work came."""
-    if waiting := sum(each.awaiting_manual for each in results if not each.shared_from):
-        warn(f"written answers to grade in Formgrader: {waiting}; the scores are not final")
-    if untimed := [each.student.id for each in results if each.awaiting_time]:
-        names = ", ".join(untimed[:10]) + " and others" * (len(untimed) > 10)
-        warn(
-            f"no late penalty was worked out for {names}, for lack of a time; "
-            "`kb-agent course collect ASSIGNMENT TIMES.csv` gives the times"
+def list_results(results: "list[Result]") -> None:
+    """A line for each student."""
+    from kb_agent.grading.reports.spreadsheets import figure
+
+    width = min(40, max((len(each.student.id) for each in results), default=0))
+    for each in results:
+        score = "" if each.score is None else f"{figure(each.score)}/{figure(each.max_score)}"
+        held = [f"held ({', '.join(dict.fromkeys(h.reason for h in each.holds))})"] * any(
+            each.holds
         )
+        notes = "; ".join([*held, *each.adjusted, *each.notes])
+        say(f"{each.student.id:{width}}  {each.status:10}  {score:>9}  {notes}".rstrip())
+
+
+def warn_of_holds(assignment: str, results: "list[Result]") -> None:
+    """Say whose scores are not final, why, and what settles that."""
+    from kb_agent.grading.reports.wording import list_of_holds
+
+    for line in list_of_holds(assignment, results):
+        warn(line)

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from kb_agent.cli._output import warn
-from kb_agent.cli.course._shared import Folder, Name, say, statuses, warn_of_manual_work
-from kb_agent.files import InputError, write_whole
-from kb_agent.grading.lms import SYSTEMS
+from kb_agent.cli._output import complain, warn
+from kb_agent.cli.course._shared import Folder, say, statuses, warn_of_holds
+from kb_agent.files import InputError
+from kb_agent.grading.lms import SYSTEMS, system_called
 
 
 def _with_each_system(command: Callable[..., None]) -> Callable[..., None]:
@@ -36,7 +36,12 @@ def _with_each_system(command: Callable[..., None]) -> Callable[..., None]:
 
 @_with_each_system
 def export(
-    assignment: Name,
+    assignment: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[ASSIGNMENT]", help="Such as ex0. Without one, a table of them all."
+        ),
+    ] = None,
     course: Folder = Path(),
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="By default, standard output.")
@@ -45,31 +50,55 @@ def export(
         str | None, typer.Option(help="The system's name for the assignment, if it is another.")
     ] = None,
     scale: Annotated[
-        bool, typer.Option("--scale", help="Convert scores to the system's points.")
-    ] = False,
+        bool | None, typer.Option(help="Convert scores to the system's points, if those differ.")
+    ] = None,
+    overwrite: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STUDENT", help="Replace a grade that a person typed. May be all."),
+    ] = None,
     **gradebooks: Path | None,
 ) -> None:
-    """Write each student's status and score as CSV."""
-    from kb_agent import grading
+    """Write the scores as CSV. A system's file gets only those that are final."""
+    from kb_agent.grading.course import Course
+    from kb_agent.grading.reports.lms_export import fill_gradebook
+    from kb_agent.grading.reports.spreadsheets import term_as_csv
+    from kb_agent.grading.scores import results, term_results
+    from kb_agent.grading.storage.secrecy import write_private
 
     given = [(system, file) for system, file in gradebooks.items() if file is not None]
     if len(given) > 1:
         raise InputError(f"give only one of --{' and --'.join(dict(given))}")
-    if not given and (column or scale):
-        raise InputError("--column and --scale need a system's gradebook")
-    home = grading.Course(course)
-    assignment = home.assignment_called(assignment)
-    results = grading.results(home, assignment)
-    text = grading.as_csv(assignment, results)
+    if not given and (column or scale or overwrite):
+        raise InputError("--column, --scale and --overwrite need a system's gradebook")
+    if given and assignment is None:
+        raise InputError(f"--{given[0][0]} fills in one assignment's column: name the assignment")
+    home = Course(course)
+    name = home.assignment_called(assignment) if assignment else ""
+    term = {name: results(home, name)} if name else term_results(home)
+    text, changes = term_as_csv(term), list[str]()
     for system, file in given:
-        text = grading.fill_gradebook(
-            file, assignment, results, system=system, column=column, scale=scale, warn=warn
+        text = fill_gradebook(
+            *(file, name, term[name]),
+            course=home,
+            system=system,
+            column=column,
+            scale=scale,
+            overwrite=overwrite or (),
+            warn=warn,
+            say=changes.append,
         )
     if out is None:
         print(text.removeprefix("\ufeff").replace("\r\n", "\n"), end="")
     else:
-        write_whole(out, text)
-        say(f"Wrote {out}: {statuses(results)}.")
-    if any(each.status == "error" for each in results):
-        warn("some work has the status error, and no score; run `kb-agent course grade`")
-    warn_of_manual_work(results)
+        write_private(out, text)
+    tell = complain if out is None else say  # standard output may hold the table
+    for line in changes:
+        tell(line)
+    if out is not None:
+        everyone = [each for results in term.values() for each in results]
+        say(f"Wrote {out}: {f'{len(changes)} changed' if given else statuses(everyone)}.")
+    for system, _ in given:
+        if advice := system_called(system).import_advice:
+            tell(advice)
+    for name in () if given else term:
+        warn_of_holds(name, term[name])

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kb_agent.cli._output import warn
-from kb_agent.cli.course._shared import Folder, Name, say, statuses, warn_of_manual_work
+from kb_agent.cli.course._shared import Folder, Name, list_results, say, statuses, warn_of_holds
 
 TimeLimit = Annotated[
     float, typer.Option(min=0.1, max=3600, metavar="S", help="Seconds for each cell.")
@@ -29,11 +29,12 @@ def grade(
     sandbox: Walled = True,
 ) -> None:
     """Grade all of submitted/. Run it again to resume, or to grade what has changed."""
-    from kb_agent import grading
-    from kb_agent.grading.reports.spreadsheets import figure
+    from kb_agent.grading.autograde import whole_class
+    from kb_agent.grading.course import Course
 
-    results, fresh = grading.grade(
-        grading.Course(course),
+    home = Course(course)
+    results, fresh = whole_class.grade(
+        home,
         assignment,
         jobs=jobs,
         time_limit=time_limit,
@@ -42,13 +43,9 @@ def grade(
         sandbox=sandbox,
         warn=warn,
     )
-    width = min(40, max((len(each.student.id) for each in results), default=0))
-    for each in results:
-        score = "" if each.score is None else f"{figure(each.score)}/{figure(each.max_score)}"
-        notes = "; ".join(each.notes)
-        say(f"{each.student.id:{width}}  {each.status:10}  {score:>9}  {notes}".rstrip())
+    list_results(results)
     if results:
         say(f"{statuses(results)}. New or changed in this run: {len(fresh)}.")
     else:
         warn("nothing has been handed in; `kb-agent course collect` takes in a download")
-    warn_of_manual_work(results)
+    warn_of_holds(home.assignment_called(assignment), results)

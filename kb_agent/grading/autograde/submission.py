@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from kb_agent.files import InputError, first_few
 from kb_agent.files.bundled import PACKAGE
+from kb_agent.grading.attempts import Substance
 from kb_agent.grading.autograde.handed_in import open_work
 from kb_agent.grading.autograde.merge import rebuild, take_tests
 from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
+from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.records import Status
 from kb_agent.grading.runner.messages import Job, Ran, Report, Step
@@ -39,6 +41,8 @@ class Marked:
     notebooks: dict[str, Json] = field(default_factory=dict)
     files: Files = field(default_factory=dict)  # to lie beside the notebooks
     altered: dict[str, list[str]] = field(default_factory=dict)  # by notebook
+    holds: list[Hold] = field(default_factory=list)  # why its score cannot be final
+    answers: str = ""  # their digest
 
 
 class Autograder:
@@ -105,6 +109,10 @@ class Autograder:
         marked = self.mark_answers(choice.answers, helpers, choice.notes)
         public = {name: data for name, data in marked.files.items() if not is_private(name)}
         marked.files = public | exchange
+        marked.answers = Substance.of(choice, helpers, self._assignment.support).answers
+        if choice.damaged and len(choice.answers) < len(self._assignment.masters):
+            cause = f"{first_few(sorted(choice.damaged))} cannot be read, so a notebook scored 0"
+            marked.holds.append(Hold(Reason.UNREADABLE, cause))
         return marked
 
     def mark_answers(self, answers: dict[str, Answers], helpers: Files, notes: list[str]) -> Marked:
@@ -129,6 +137,7 @@ class Autograder:
                 )
             if altered:
                 marked.altered[name] = altered
+                marked.holds.append(Hold(Reason.ALTERED, f"{ALTERED} in {name}.ipynb"))
                 said.insert(
                     0, f"{ALTERED} ({first_few(altered)}); only unaltered tests gave points"
                 )

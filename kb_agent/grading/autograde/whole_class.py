@@ -7,20 +7,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
+from nbgrader.api import Gradebook
 from nbgrader.utils import rmtree
 
-from kb_agent.files import InputError, read_bytes, write_whole
+from kb_agent.files import InputError, first_few, read_bytes, write_whole
+from kb_agent.grading.attempts import earlier_uploads, shelf_of
 from kb_agent.grading.autograde.merge import SUPERSEDED
 from kb_agent.grading.autograde.sandbox import sandbox_for
-from kb_agent.grading.autograde.submission import ALTERED, Autograder, Marked
+from kb_agent.grading.autograde.submission import Autograder, Failures, Marked
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import digest_of, is_same_work, tests_digest, work_digest
-from kb_agent.grading.gradebook import Ledger, roster
+from kb_agent.grading.gradebook import Ledger, enroll
+from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.registering import register
-from kb_agent.grading.records import Record, load_record, save_record
+from kb_agent.grading.records import Attempt, Marks, Record, load_record, save_record
+from kb_agent.grading.roster import Roster
 from kb_agent.grading.scores import Result, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
+from kb_agent.grading.storage.receipts import arrival_in
+from kb_agent.grading.storage.transaction import transaction
 from kb_agent.notebook.cells import Master, read_cells
 from kb_agent.notebook.matching.answers import find_answers
 from kb_agent.parallel import cores, with_progress
@@ -31,6 +37,13 @@ class Graded(NamedTuple):
 
     results: list[Result]
     fresh: list[str]
+
+
+class _Outcome(NamedTuple):
+    student: str
+    submitted: str  # the digest of the work
+    marked: Marked
+    shelved: dict[Path, Marks]  # the marks of the student's earlier uploads
 
 
 def grade(
@@ -54,25 +67,45 @@ def grade(
         register(course, task.name, task.blanks)
         ledger = Ledger(book, task.name)
         books = _Books(course, task, ledger, f"{time_limit:g} s, {memory_limit} MB")
-        enrolled = [s for s in roster(book) if load_record(course, task.name, s)]
-        students = sorted({*course.submitters(task.name), *enrolled})
+        students = _students(course, task.name, book, warn)
         fresh = [student for student in students if force or not books.is_current(student)]
         if fresh:
             box = sandbox_for(course, task.seed, sandbox, warn)
             autograder = Autograder(task, box, time_limit, memory_limit)
-            autograder.rehearse(warn)
+            holds = _of_the_master(autograder.rehearse(warn))
 
-            def mark(student: str) -> tuple[str, str, Marked]:
+            def mark(student: str) -> _Outcome:
                 folder = books.folder("submitted", student)
-                return student, work_digest(folder), autograder.mark(folder)
+                digest, marked = work_digest(folder), autograder.mark(folder)
+                marked.holds += holds
+                return _Outcome(student, digest, marked, books.mark_shelved(student, autograder))
 
             with closing(box.each(mark, fresh, jobs or cores())) as outcomes:
                 for outcome in with_progress(outcomes, len(fresh), f"Grading {task.name}"):
-                    books.enter(*outcome)
-        records = {student: load_record(course, task.name, student) for student in students}
-        if suspects := [student for student, each in records.items() if each and each.altered]:
-            warn(f"{ALTERED} in the work of {', '.join(suspects)}; it is flagged in Formgrader")
+                    books.enter(outcome)
         return Graded(results_in(course, task.name, book), fresh)
+
+
+def _students(
+    course: Course, assignment: str, book: Gradebook, warn: Callable[[str], None]
+) -> list[str]:
+    """Those who have work or once had, less any who were dropped and are in no group."""
+    roster, submitters = Roster(course, book), set(course.submitters(assignment))
+    entries = {entry for team in roster.teams(assignment) for entry in team.entries}
+    if left_out := sorted(submitters - entries):
+        how = "`kb-agent course roster --restore ID` brings one back"
+        warn(f"dropped from the course, so not graded: {first_few(left_out, 20)}; {how}")
+    with transaction(course.root, book) as changes:
+        roster.save(changes)
+        for student in submitters & entries:
+            enroll(book, student)
+    return sorted(s for s in entries if s in submitters or load_record(course, assignment, s))
+
+
+def _of_the_master(failures: Failures) -> list[Hold]:
+    tests = [test for failed in failures.values() for test in failed]
+    cause = f"the master itself fails {first_few(tests)}"
+    return [Hold(Reason.MASTER_FAILS, cause, " ".join(tests))] if tests else []
 
 
 class _Books:
@@ -101,21 +134,66 @@ class _Books:
             return False
         if record.autograded != digest_of(self.folder("autograded", student), ".ipynb"):
             return False
+        if any(hold.reason is Reason.MASTER_FAILS for hold in record.holds):
+            return False  # the cause may lie outside the course, and have been mended
+        if {each.name for each in self._shelved(student)} - {a.shelf for a in record.earlier}:
+            return False
         sheet = self._ledger.sheet(student)
         return not record.marks or (
             sheet is not None and sheet.automatic == self._ledger.automatic(record.marks)
         )
 
-    def enter(self, student: str, submitted: str, marked: Marked) -> None:
+    def _shelved(self, student: str) -> list[Path]:
+        has_work = self.folder("submitted", student).is_dir()
+        return earlier_uploads(self._course, self._name, student) if has_work else []
+
+    def mark_shelved(self, student: str, autograder: Autograder) -> dict[Path, Marks]:
+        """Grade a student's earlier uploads, unless that was done with these very tests."""
+        record = load_record(self._course, self._name, student) or Record("missing")
+        known = {each.work: each.marks for each in record.earlier if each.tests == self._tests}
+        if record.status == "graded" and record.tests == self._tests:
+            known[record.submitted] = record.marks
+        found = {}
+        for folder in self._shelved(student):
+            if (work := work_digest(folder)) in known:
+                found[folder] = known[work]
+            elif (marked := autograder.mark(folder)).status != "error":
+                found[folder] = known[work] = marked.marks
+        return found
+
+    def _earlier(self, outcome: _Outcome, before: Record) -> list[Attempt]:
+        """The attempts on the shelf, and those that were replaced in submitted/ itself."""
+        if not (submitted := self.folder("submitted", outcome.student)).is_dir():
+            return []
+        known = before.attempts_before(submitted, self._ledger.sheet(outcome.student))
+        attempts = [each for each in known if not each.shelf]
+        for folder in sorted(shelf_of(self._course, self._name, outcome.student).glob("*/")):
+            same = [each for each in known if is_same_work(each.work, folder)]
+            attempts = [each for each in attempts if each.shelf or each not in same]
+            if (marks := outcome.shelved.get(folder)) is not None:
+                arrival = arrival_in(folder, self._course.timezone)
+                attempt = Attempt(
+                    work_digest(folder), self._tests, marks, arrival, shelf=folder.name
+                )
+                attempts.append(replace(attempt, by_hand=same[-1].by_hand if same else {}))
+        return attempts
+
+    def enter(self, outcome: _Outcome) -> None:
         """Write a result. Until the last line, the record says that there is none."""
+        student, submitted, marked, _ = outcome
         before = load_record(self._course, self._name, student) or Record("missing")
-        is_new = self._is_new(student, before, marked)
-        pending = Record("error", ["grading was interrupted"], finished=False)
-        save_record(self._course, self._name, student, replace(pending, submitted=before.submitted))
+        is_new, earlier = self._is_new(student, before, marked), self._earlier(outcome, before)
+        arrival = arrival_in(self.folder("submitted", student), self._course.timezone)
+        if marked.answers == before.answers:
+            arrival = arrival.unless_resent(before.arrival)
+        notes = ["grading was interrupted"]
+        pending = replace(before, status="error", notes=notes, marks={}, earlier=earlier)
+        save_record(self._course, self._name, student, pending := replace(pending, finished=False))
         self._ledger.write(student, marked.marks, resubmitted=is_new)
         self._ledger.flag(student, marked.altered)
         self._ledger.commit()
-        save_record(self._course, self._name, student, replace(pending, submitted=submitted))
+        pending = replace(pending, submitted=submitted, answers=marked.answers, arrival=arrival)
+        save_record(self._course, self._name, student, pending)
         for step in ("autograded", "feedback"):
             if self.folder(step, student).is_dir():
                 rmtree(str(self.folder(step, student)))
@@ -128,9 +206,19 @@ class _Books:
             except InputError:  # a student's odd file name is no reason to stop, but a full disk is
                 write_whole(folder / ".room", content)
                 (folder / ".room").unlink()
-        digests = (submitted, self._master, self._limits, digest_of(folder, ".ipynb"))
-        record = Record(marked.status, marked.notes, marked.marks, *digests, tests=self._tests)
-        save_record(self._course, self._name, student, replace(record, altered=any(marked.altered)))
+        record = replace(
+            pending,
+            status=marked.status,
+            notes=marked.notes,
+            marks=marked.marks,
+            holds=marked.holds,
+            master=self._master,
+            tests=self._tests,
+            limits=self._limits,
+            autograded=digest_of(folder, ".ipynb"),
+            finished=True,
+        )
+        save_record(self._course, self._name, student, record)
 
     def _is_new(self, student: str, before: Record, marked: Marked) -> bool:
         """Whether the work is not what a person had in front of them in Formgrader."""
@@ -138,7 +226,7 @@ class _Books:
             return False
         folder = self.folder("autograded", student)
         if before.autograded == digest_of(folder, ".ipynb"):
-            return True
+            return not before.answers or before.answers != marked.answers
         try:  # nbgrader's Autograde wrote these, and it keeps no digest of the work
             then = {f.stem: read_bytes(f, SUBMISSION_SIZE) for f in folder.glob("*.ipynb")}
             now = {name: json.dumps(each).encode() for name, each in marked.notebooks.items()}

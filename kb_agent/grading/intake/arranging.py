@@ -23,45 +23,18 @@ class Arranged(NamedTuple):
 
     files: Files
     notes: list[str]
-    damaged: bool  # some notebook or archive could not be read
     notebooks: list[str]  # as they were named
 
 
-def layers(attempts: list[list[Upload]]) -> list[list[Upload]]:
-    """A student's files, newest first: the last attempt, then what each later upload replaced."""
-    found = []
-    for sent in attempts:
-        uploads = defaultdict(set)
-        for each in sent:
-            uploads[series(each)].add(each.number)
-        by_age = defaultdict(list)
-        for each in sent:
-            by_age[sum(other > each.number for other in uploads[series(each)])].append(each)
-        found += [by_age[age] for age in sorted(by_age)]
-    return found
-
-
-def arrange(masters: list[Master], newest_first: list[list[Upload]]) -> Arranged:
-    """The latest files. An earlier upload supplies only what the later ones lack."""
-    files, notes, damaged, _ = latest = _one_layer(masters, newest_first[0])
-    proper = {master.file for master in masters}
-    for layer in newest_first[1:]:
-        kept: Files = {}
-        with contextlib.suppress(InputError):
-            taken = {name.casefold() for name in files}
-            kept = {
-                name: content
-                for name, content in _one_layer(masters, layer).files.items()
-                if name.casefold() not in taken and (name in proper or not is_notebook(name))
-            }
-        if damaged or not kept or _clash({**files, **kept}):  # never older work in place of newer
-            notes += [f"a later upload replaced {each.entry.path}" for each in layer]
-        else:
-            files |= kept
-            notes += [f"{name} is from an earlier upload" for name in kept]
-    if clash := _clash(files):
-        raise InputError(clash)
-    return latest
+def layers(attempt: list[Upload]) -> list[list[Upload]]:
+    """Files that came at one time, oldest first: what each later upload replaced, and the last."""
+    numbers = defaultdict(set)
+    for each in attempt:
+        numbers[series(each)].add(each.number)
+    by_age = defaultdict(list)
+    for each in attempt:
+        by_age[sum(other > each.number for other in numbers[series(each)])].append(each)
+    return [by_age[age] for age in sorted(by_age, reverse=True)]
 
 
 def several_people(masters: list[Master], sent: list[Upload], titles: list[str]) -> list[str]:
@@ -89,7 +62,8 @@ def several_people(masters: list[Master], sent: list[Upload], titles: list[str])
     return []
 
 
-def _one_layer(masters: list[Master], sent: list[Upload]) -> Arranged:
+def arrange(masters: list[Master], sent: list[Upload]) -> Arranged:
+    """One upload's files, unpacked and named."""
     found = unpack(each.entry for each in sorted(sent, key=lambda each: -each.number))
     # A time of submission counts only if it comes from the instructor's side.
     trusted = {each.entry.path for each in sent if not (each.system or each.time or each.number)}
@@ -114,7 +88,9 @@ def _one_layer(masters: list[Master], sent: list[Upload]) -> Arranged:
         if basename(file) != f"{name}.ipynb"
     ]
     notebooks = [basename(file) for file in files if is_notebook(file)]
-    return Arranged(arranged, notes, bool(choice.damaged), notebooks)
+    if clash := clash_in(arranged):
+        raise InputError(clash)
+    return Arranged(arranged, notes, notebooks)
 
 
 def _restore_names(files: Files, sent: list[Upload]) -> list[str]:
@@ -140,7 +116,7 @@ def _restore_names(files: Files, sent: list[Upload]) -> list[str]:
     return notes
 
 
-def _clash(files: Files) -> str | None:
+def clash_in(files: Files) -> str | None:
     """Why no disk could hold these files. Any other failure to write them is ours."""
     names = {name.casefold() for name in (*files, TIMESTAMP, SECRET)}
     for name in files:

@@ -2,7 +2,7 @@
 
 import secrets
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from os import PathLike
@@ -10,21 +10,24 @@ from pathlib import Path
 from typing import Literal
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import replace as amend
 
 from kb_agent.files import InputError, excerpt, first_few
+from kb_agent.grading.attempts import are_strangers, shelf_of, uploader
 from kb_agent.grading.course import Course
+from kb_agent.grading.deadlines import Deadlines
 from kb_agent.grading.digests import digest_of, work_digest
-from kb_agent.grading.intake.arranging import arrange, layers, several_people
+from kb_agent.grading.intake.arranging import arrange, several_people
 from kb_agent.grading.intake.downloads import Download, DownloadError
 from kb_agent.grading.intake.file_names import compiled
+from kb_agent.grading.intake.resubmissions import Work, follow, retimed
 from kb_agent.grading.intake.submitters import Submitter, complete, identify, submitters_of
 from kb_agent.grading.lms.class_lists import ClassList
 from kb_agent.grading.lms.identities import finder, match
+from kb_agent.grading.lms.system import Upload
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.records import load_record, record_file
 from kb_agent.grading.roster import Roster
-from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.receipts import (
     RECEIPT,
     SECRET,
@@ -40,7 +43,9 @@ from kb_agent.grading.storage.times import parse_time, written
 from kb_agent.grading.storage.transaction import Transaction, rehearsal, transaction
 from kb_agent.parallel import with_progress
 
-Change = Literal["new", "replaced", "unchanged", "older", "timed", "refused", "skipped"]
+Change = Literal[
+    "new", "replaced", "unchanged", "older", "timed", "extended", "removed", "refused", "skipped"
+]
 
 _TABLES = (".csv", ".tsv")
 _CLOCK_SLACK = timedelta(minutes=1)
@@ -89,7 +94,14 @@ def collect(
             if table:
                 complete(submitters, table)
             identify(submitters, roster, task.name, set(course.submitters(task.name)), new_students)
-            intake.take_all(submitters, intake.times_in(table) if table else {})
+            rows = intake.rows_in(table) if table else {}
+            is_correction = only_times and table is not None and table.system is None
+            intake.take_all(submitters, {s: time for s, (_, time) in rows.items()}, is_correction)
+            dates = table.due_dates(course.timezone) if table else {}
+            own = {student: dates[line] for student, (line, _) in rows.items() if line in dates}
+            if own and not dry_run:
+                intake.extend(Deadlines(course, task.name, book, roster), own)
+            roster.save(intake.changes)
         except DownloadError as error:
             raise InputError(f"{error}, so nothing was changed; download it again", path) from None
         except InputError as error:
@@ -107,7 +119,9 @@ class _Intake:
     changes: Transaction
     force: bool
     done: list[Collected] = field(default_factory=list)
-    _foreign: list[str] = field(default_factory=list)  # another assignment's notebooks
+    _foreign: dict[str, str] = field(default_factory=dict)  # who sent another assignment's work
+    _taken_back: set[Path] = field(default_factory=set)  # folders that were another student's
+    _places: set[Path] = field(default_factory=set)  # on the shelves, that this run fills
 
     def read(self, path: Path, pattern: str | None, opened: ExitStack) -> list[Submitter]:
         """The submitters in a download."""
@@ -133,8 +147,8 @@ class _Intake:
                 )
         return submitters
 
-    def times_in(self, table: ClassList) -> dict[str, datetime]:
-        """Each student's time, from a table that must have one reading."""
+    def rows_in(self, table: ClassList) -> dict[str, tuple[int, datetime]]:
+        """Each student's line and time, from a table that must have one reading."""
         times, rows = table.times(self.course.timezone), table.students
         latest: dict[str, int] = {}  # a log may have a row for each attempt
         timed = {at: time for at, time in enumerate(times) if time}
@@ -151,7 +165,7 @@ class _Intake:
                     cause + first_few(ambiguous[number]), table.table.file, rows[at].row.line
                 )
             if number in known:
-                found[known[number]] = timed[at]
+                found[known[number]] = rows[at].row.line, timed[at]
             else:
                 why = f"line {rows[at].row.line} of the times is for nobody in the course"
                 self.done.append(Collected(str(rows[at].who), "skipped", [why]))
@@ -159,149 +173,258 @@ class _Intake:
             raise InputError("none of these rows is for a student of the course", table.table.file)
         return found
 
-    def take_all(self, submitters: list[Submitter], times: dict[str, datetime]) -> None:
+    def extend(self, deadlines: Deadlines, own: dict[str, datetime]) -> None:
+        """Enter the extensions that the system has granted. None is ever shortened."""
+        dates = deadlines.dates()
+        later = {
+            student: when
+            for student, when in own.items()
+            if (due := dates.of([student]) or dates.extensions.get(student)) is None or when > due
+        }
+        deadlines.set(dates._replace(extensions=dates.extensions | later))
+        for student, when in later.items() if dates.everyone else ():
+            note = f"has an extension until {written(when, self.course.timezone)}"
+            self.done.append(Collected(student, "extended", [note]))
+
+    def take_all(
+        self, submitters: list[Submitter], times: dict[str, datetime], is_correction: bool
+    ) -> None:
         """Stage every submitter's work, and the times of the work that is there already."""
-        groups = self.roster.groups(self.task.name).values()
-        partners = {student: members for members in groups for student in members}
+        partners = {
+            s: team.members for team in self.roster.teams(self.task.name) for s in team.members
+        }
+        self._take_back(submitters)
         for submitter in with_progress(submitters, len(submitters), "Collecting"):
-            members = [
-                submitter.student,
-                *(partners.get(submitter.student, []) if submitter.is_group else []),
-            ]
+            student = submitter.student
+            members = partners.get(student, [student]) if submitter.is_group else [student]
             time = max((times.pop(each) for each in members if each in times), default=None)
             self.done.append(self._take(submitter, time))
         if 2 * len(self._foreign) > len(submitters):
-            cause = f"this seems to be the download of another assignment, {self._foreign[0]}"
+            cause = "this seems to be the download of another assignment, " + min(
+                self._foreign.values()
+            )
             raise InputError(cause + "; --force collects it all the same")
+        for student, time in sorted(times.items()):
+            if (folder := self._folder(student)).is_dir() and folder not in self._taken_back:
+                old = Work(self.task, {}, receipt_in(folder), stamp_in(folder))
+                new, why = retimed(
+                    old, written(time), is_correction=is_correction, force=self.force
+                )
+                change = self._amend(student, old, new)
+                self.done.append(Collected(student, change, [why] * bool(why), time=time))
+
+    def _take_back(self, submitters: list[Submitter]) -> None:
+        """Shelve work that went to a student by name alone, and has proved to be a namesake's."""
+        owners = {pair: each.student for each in submitters for pair in each.who.keys.items()}
         for student in self.course.submitters(self.task.name):
-            if student in times:
-                notes: list[str] = []
-                change = self._retime(student, times[student], notes)
-                self.done.append(Collected(student, change, notes, time=times[student]))
-        self.roster.save(self.changes)
+            folder = self.course.folder("submitted", self.task.name, student)
+            who = uploader(receipt_in(folder))
+            others = {owners.get(pair, student) for pair in (who.keys.items() if who else ())}
+            if who and (others := others - {student}) and not self.roster.is_surely(student, who):
+                self._shelve(student, folder, ruled_out=True)
+                self._taken_back.add(folder)
+                note = f"the work that was here is {min(others)}'s, and has gone to superseded/"
+                self.done.append(Collected(student, "removed", [note], has_warning=True))
 
     def _take(self, submitter: Submitter, listed_time: datetime | None) -> Collected:
-        folder = self._folder(submitter.student)
-        files, receipt = self._submission(submitter, listed_time)
-        notes = [*receipt.notes, *filter(None, [receipt.refused])]
+        student, folder = submitter.student, self._folder(submitter.student)
+        *earlier, (files, time) = submitter.attempts(self.course.timezone)
+        uploads = [self._arranged(submitter, *each, None) for each in earlier]
+        uploads.append(newest := self._arranged(submitter, files, time, listed_time))
         change: Change = "new"
-        if folder.exists():
-            change, why = self._compare(folder, files, receipt)
-            submitter.warning = why or submitter.warning
-        if change in ("unchanged", "older"):
-            notes = [] if change == "older" else [*filter(None, [receipt.refused])]
-        if change == "unchanged":
-            named_time = None if stamp_in(folder) else receipt.sent
-            if time := listed_time or named_time:
-                change = self._retime(submitter.student, time, notes)
+        old, notes = None, list[str]()
+        if folder.exists() and folder not in self._taken_back:
+            old = Work.read(self.task, folder)
+            change, why = self._compare(student, newest)
+            is_overruled = change in ("older", "unchanged") and self._is_forced(folder, newest)
+            if is_overruled or are_strangers(old.receipt, newest.receipt):
+                self._shelve(student, folder, ruled_out=True)
+                change, old = "replaced", None
+            elif change == "older":
+                submitter.warning = why
+        if change == "unchanged" and old:
+            change = self._amend(student, old, self._seen_again(old, newest, listed_time, notes))
+            notes += filter(None, [newest.receipt.refused])
         elif change != "older":
-            self._install(folder, files, receipt, submitter)
-        sources = sorted({each.source.partition("/")[0] for each in submitter.uploads})
+            change = self._take_uploads(submitter, old, uploads, notes) or change
         return Collected(
-            submitter.student,
-            "refused" if receipt.refused and change != "older" else change,
+            student,
+            "refused" if newest.receipt.refused and change != "older" else change,
             [*notes, *filter(None, [submitter.warning])],
-            sources,
-            listed_time or receipt.sent,
+            sorted({each.source.partition("/")[0] for each in submitter.uploads}),
+            listed_time or time,
             bool(submitter.warning),
         )
 
-    def _submission(
-        self, submitter: Submitter, listed_time: datetime | None
-    ) -> tuple[Files, Receipt]:
-        attempts, sent = submitter.attempts(self.course.timezone)
-        uploads = layers(attempts)
-        last, time = max(uploads[0], key=lambda each: each.number), listed_time or sent
+    def _arranged(
+        self,
+        submitter: Submitter,
+        uploads: list[Upload],
+        sent: datetime | None,
+        listed_time: datetime | None,
+    ) -> Work:
+        """One upload, ready for submitted/."""
+        last, time, who = (
+            max(uploads, key=lambda each: each.number),
+            listed_time or sent,
+            submitter.who,
+        )
         receipt = Receipt(
-            late=any(each.late for each in uploads[0]),
+            late=any(each.late for each in uploads),
             reply_name=last.system.reply_name(last) if last.system else None,
             sent=sent,
-            packed=max(filter(None, (each.entry.packed for each in uploads[0])), default=None),
+            packed=max(filter(None, (each.entry.packed for each in uploads)), default=None),
             stamp=written(time) if time else "",
+            source=last.source.partition("/")[0],
+            uploader=None if submitter.is_group else (who.id, who.name, dict(who.keys)),
         )
         try:
-            files, notes, _, notebooks = arrange(self.task.masters, uploads)
+            files, notes, notebooks = arrange(self.task.masters, uploads)
         except InputError as error:
-            return {}, replace(receipt, refused=str(error))
-        ours = any(master.file in notebooks for master in self.task.masters)
-        if not ours and not self.force:
-            self._foreign += [
-                other
-                for other in self.course.assignments()
-                if other != self.task.name
-                and {master.name for master in self.course.masters(other)} & set(notebooks)
-            ][:1]
-        stamp = receipt.stamp or files.get(TIMESTAMP, b"").decode(errors="replace").strip()
-        return files, replace(receipt, notes=notes, work=work_of(files), stamp=stamp)
+            return Work(self.task, {}, amend(receipt, refused=str(error)), receipt.stamp)
+        if not self.force and not any(master.file in notebooks for master in self.task.masters):
+            for other in self.course.assignments():
+                if {master.name for master in self.course.masters(other)} & set(notebooks):
+                    self._foreign[submitter.student] = other
+        own = files.pop(TIMESTAMP, b"").decode(errors="replace").strip()
+        stamp = receipt.stamp or own
+        receipt = amend(receipt, notes=notes, work=work_of(files), stamp=stamp)
+        return Work(self.task, files, receipt, stamp)
 
-    def _compare(self, folder: Path, files: Files, new: Receipt) -> tuple[Change, str]:
-        """What to do with work that comes for a student who has some, and any reason for it."""
-        old = receipt_in(folder)
+    def _compare(self, student: str, upload: Work) -> tuple[Change, str]:
+        """Whether an upload is the one that is there, or an older one, and any reason for that."""
+        folder = self._folder(student)
+        old, new = receipt_in(folder), upload.receipt
         if new.refused or old.refused:
             same = new.refused == old.refused
         else:  # the instructor may have repaired it since
-            whole = all((folder / name).exists() for name in files)
-            same = new.work == work_in(folder) or (
-                new.work == old.work and whole and not self.force
-            )
+            whole = all((folder / name).exists() for name in upload.files)
+            same = new.work == work_in(folder) or (new.work == old.work and whole)
         order = _order(folder, old, new, same)
-        retimed = TIMESTAMP in files and new.stamp not in ("", old.stamp, stamp_in(folder))
-        if same and not retimed and (order < 0 or (not order and new.late <= old.late)):
+        if same and order <= 0:
             return "unchanged", ""
-        if self.force or order > 0:
+        if order > 0:
             return "replaced", ""
         advice = "; --force takes it all the same"
         if order < 0:
             return "older", f"the work that is there came later, and stays{advice}"
         if new.upload and new.upload == old.upload and new.refused:
             return "older", f"this copy of an upload that is there was refused: {new.refused}"
-        if not same and new.work in map(_work_as_it_came, self._shelf(folder).glob("*/")):
+        if new.work in self._shelved_works(student):
             return "older", f"other work replaced this very work before, and stays{advice}"
-        if not same and new.packed and old.packed and new.packed + _CLOCK_SLACK < old.packed:
+        if new.packed and old.packed and new.packed + _CLOCK_SLACK < old.packed:
             return "older", f"the work that is there came in a newer zip, and stays{advice}"
         return "replaced", ""
 
-    def _install(self, folder: Path, files: Files, receipt: Receipt, submitter: Submitter) -> None:
-        """Stage a submission, and the shelving of the one that was there."""
-        stamp = receipt.stamp
-        if folder.exists():
-            old, there = receipt_in(folder), stamp_in(folder)
-            if there and not stamp:
-                # A person's time stays, since later work is at least as late, unless it would hide
-                # that the system calls this work late. Ours was of the other work, and goes.
-                stays = there != old.stamp and receipt.late <= old.late
-                stamp = there if stays else ""
-                fate = "stays, so correct it" if stays else "went with it, so give the new time"
-                submitter.warning = f"the earlier work's {TIMESTAMP}, {excerpt(there)}, {fate}"
-            shelf = self._shelf(folder)
-            free = next(shelf / str(n) for n in count(1) if not (shelf / str(n)).exists())
-            self.changes.move(folder, free)
-        # nbgrader's Release Feedback needs both of its files, and reads an empty time as none.
-        content = {SECRET: secrets.token_hex(32).encode(), **files, TIMESTAMP: stamp.encode()}
-        self.changes.write_folder(folder, content | {RECEIPT: msgspec.json.encode(receipt)})
+    def _is_forced(self, folder: Path, upload: Work) -> bool:
+        """Whether --force is to put back files that differ from those which are there."""
+        return self.force and any(
+            not (folder / name).is_file() or (folder / name).read_bytes() != content
+            for name, content in upload.files.items()
+        )
 
-    def _retime(self, student: str, time: datetime, notes: list[str]) -> Change:
-        """Give a time to work that stays, unless a person has written one."""
-        folder = self._folder(student)
-        old, there = receipt_in(folder), stamp_in(folder)
-        if there == written(time):
+    def _seen_again(
+        self, old: Work, upload: Work, listed_time: datetime | None, notes: list[str]
+    ) -> Work:
+        """The work that is there, with what the system now says of when it came."""
+        then, now = old.receipt, upload.receipt
+        if (
+            now.upload and now.upload == then.upload and not then.resent
+        ):  # its due date may have moved
+            old = replace(old, receipt=amend(then, late=now.late))
+        if upload.stamp and (listed_time or not now.sent or not old.stamp):
+            old, why = retimed(old, upload.stamp, is_correction=False, force=self.force)
+            notes += [why] * bool(why)
+        return old
+
+    def _take_uploads(
+        self, submitter: Submitter, old: Work | None, uploads: list[Work], notes: list[str]
+    ) -> Change | None:
+        """Stage what comes of the uploads that are new. Says so if they leave the work as it is."""
+        student, folder = submitter.student, self._folder(submitter.student)
+        seen = {old.receipt.work, *self._shelved_works(student)} if old else set()
+        attempts = [old] if old else []
+        for each in uploads:
+            order = _order(folder, old.receipt, each.receipt, same=False) if old else 1
+            if each is uploads[-1] or order > 0 or (order == 0 and each.receipt.work not in seen):
+                attempts = follow(attempts, each)
+        *earlier, last = attempts
+        if last.receipt.resent:
+            notes.append("the last upload changes no answer, so it is not a new attempt")
+        if old and not earlier:
+            return self._amend(student, old, last)
+        if old:
+            self._shelve(student, folder, ruled_out=False)
+            del earlier[0]
+            last = self._with_the_time_of(old, last, submitter)
+        for each in earlier:
+            self._write(self._place_on_shelf(student), each)
+        self._write(folder, last)
+        notes += [*last.receipt.notes, *filter(None, [last.receipt.refused])]
+        return None
+
+    def _with_the_time_of(self, old: Work, new: Work, submitter: Submitter) -> Work:
+        """New work that comes with no time.
+
+        A person's time stays, since later work is at least as late, unless it would hide that the
+        system calls this work late. Ours was of the other work, and goes.
+        """
+        if new.stamp or not old.stamp:
+            return new
+        stays = old.stamp != old.receipt.stamp and new.receipt.late <= old.receipt.late
+        fate = "stays, so correct it" if stays else "went with it, so give the new time"
+        submitter.warning = f"the earlier work's {TIMESTAMP}, {excerpt(old.stamp)}, {fate}"
+        return replace(new, stamp=old.stamp) if stays else new
+
+    def _write(self, folder: Path, work: Work) -> None:
+        # nbgrader's Release Feedback needs the secret. Formgrader cannot list an empty time.
+        files = {SECRET: secrets.token_hex(32).encode(), **work.files}
+        files |= {TIMESTAMP: work.stamp.encode()} if work.stamp else {}
+        self.changes.write_folder(folder, files | {RECEIPT: msgspec.json.encode(work.receipt)})
+
+    def _shelve(self, student: str, folder: Path, *, ruled_out: bool = False) -> None:
+        if ruled_out:
+            self.changes.write(
+                folder / RECEIPT, msgspec.json.encode(amend(receipt_in(folder), ruled_out=True))
+            )
+        self.changes.move(folder, self._place_on_shelf(student))
+
+    def _place_on_shelf(self, student: str) -> Path:
+        shelf = shelf_of(self.course, self.task.name, self._entry(student))
+        places = (shelf / str(number) for number in count(1))
+        place = next(each for each in places if not each.exists() and each not in self._places)
+        self._places.add(place)
+        return place
+
+    def _shelved_works(self, student: str) -> list[str]:
+        shelf = shelf_of(self.course, self.task.name, self._entry(student))
+        return [receipt_in(each).work or work_in(each) for each in shelf.glob("*/")]
+
+    def _amend(self, student: str, old: Work, new: Work) -> Change:
+        """Stage what is newly known of work that stays."""
+        folder, entry = self._folder(student), self._entry(student)
+        if (new.receipt, new.stamp) == (old.receipt, old.stamp):
             return "unchanged"
-        if there not in ("", old.stamp) and not self.force:
-            notes.append(f"its own {TIMESTAMP}, {excerpt(there)}, stays; --force replaces it")
-            return "unchanged"
-        self.changes.write(folder / TIMESTAMP, written(time))
-        self.changes.write(folder / RECEIPT, msgspec.json.encode(replace(old, stamp=written(time))))
-        record = load_record(self.course, self.task.name, student)
+        if new.stamp != old.stamp:
+            self.changes.write(folder / TIMESTAMP, new.stamp)
+        self.changes.write(folder / RECEIPT, msgspec.json.encode(new.receipt))
+        record = load_record(self.course, self.task.name, entry)
         if record and record.submitted == digest_of(folder):  # an older kind, which covers the time
-            content = msgspec.json.encode(replace(record, submitted=work_digest(folder)))
-            self.changes.write(record_file(self.course, self.task.name, student), content)
-        return "timed"
+            content = msgspec.json.encode(amend(record, submitted=work_digest(folder)))
+            self.changes.write(record_file(self.course, self.task.name, entry), content)
+        timing = [(each.stamp, each.receipt.late, each.receipt.at_most) for each in (old, new)]
+        return "unchanged" if timing[0] == timing[1] else "timed"
+
+    def _entry(self, student: str) -> str:
+        """Under which of a student's entries their work lies."""
+        entries = self.roster.entries_of(student)
+        return next(
+            (e for e in entries if self.course.folder("submitted", self.task.name, e).is_dir()),
+            student,
+        )
 
     def _folder(self, student: str) -> Path:
-        return self.course.folder("submitted", self.task.name, student)
-
-    def _shelf(self, folder: Path) -> Path:
-        return self.course.root / "superseded" / folder.parent.name / folder.name
+        return self.course.folder("submitted", self.task.name, self._entry(student))
 
 
 def _order(folder: Path, old: Receipt, new: Receipt, same: bool) -> int:
@@ -318,7 +441,3 @@ def _order(folder: Path, old: Receipt, new: Receipt, same: bool) -> int:
     except InputError:
         return 0
     return int((after - before).total_seconds()) if after and before else 0
-
-
-def _work_as_it_came(folder: Path) -> str:
-    return receipt_in(folder).work or work_in(folder)

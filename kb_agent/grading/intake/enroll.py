@@ -19,7 +19,6 @@ from kb_agent.grading.lms.identities import (
     safe_id,
 )
 from kb_agent.grading.roster import EVERY_ASSIGNMENT, Roster
-from kb_agent.grading.storage.receipts import work_in
 from kb_agent.grading.storage.transaction import transaction
 
 
@@ -32,6 +31,9 @@ class Enrolled:
     added: list[str] = field(default_factory=list)
     joined: dict[str, str] = field(default_factory=dict)  # a known student, and their row's name
     unlisted: list[str] = field(default_factory=list)  # students with work, whom no list has had
+    left: list[str] = field(default_factory=list)  # an earlier list had them, and this has not
+    dropped: list[str] = field(default_factory=list)  # this has them, but they were dropped
+    nameless: bool = False  # it gave nobody's name, and some are still without one
     groups: dict[str, list[str]] = field(default_factory=dict)
     individual: list[str] = field(default_factory=list)  # assignments that the groups leave alone
 
@@ -41,8 +43,7 @@ def import_roster(
 ) -> Enrolled:
     """Take in a class list or a system's gradebook. Nobody is renamed, and no work moves.
 
-    Its groups hold for `assignments`. By default they hold for all, but for those that students
-    have already handed in one by one.
+    Its groups hold for `assignments`. By default they hold for all that have no work yet.
     """
     names = [course.assignment_called(name) for name in assignments]
     listing = ClassList.read(file)
@@ -70,8 +71,46 @@ def import_roster(
         grouped = {
             s for name in course.assignments() for g in roster.groups(name).values() for s in g
         }
-        strangers = (s for s in roster.people if roster.has_work(s) and not roster.is_listed(s))
-        done.unlisted = sorted(set(strangers) - grouped)
+        present = {s for s in roster.identities() if not roster.is_dropped(s)}
+        strangers = {s for s in present if roster.has_work(s) and not roster.is_listed(s)}
+        done.unlisted, done.dropped = sorted(strangers - grouped), sorted(set(students) - present)
+        has_names = any(each.who.name for each in rows)
+        done.nameless = not has_names and not all(roster.identity(s).name for s in students)
+        if has_names or not listing.has_groups:  # a list of groups need not have everyone
+            done.left = sorted(filter(roster.is_listed, present - set(students)))
+    return done
+
+
+def change_roster(
+    course: Course,
+    *,
+    drop: Iterable[str] = (),
+    restore: Iterable[str] = (),
+    join: tuple[str, str] | None = None,
+) -> list[str]:
+    """Drop students, make two entries one, or undo either; and say what was done.
+
+    No work or mark is deleted. Of two entries that are joined, the first is the one that stays.
+    """
+    done = []
+    with course.lock(), course.gradebook() as book, transaction(course.root, book) as changes:
+        roster = Roster(course, book)
+        for student in map(roster.called, drop):
+            roster.drop(student)
+            done.append(f"{student} is dropped. Their work and marks are kept.")
+        for name in restore:
+            student = name if name in roster.people else roster.called(name)
+            if student in roster.identities() and not roster.is_dropped(student):
+                raise InputError(f"{student} was neither dropped nor joined to another")
+            roster.restore(student)
+            done.append(f"{student} is a student of the course again.")
+        if join:
+            student, twin = map(roster.called, join)
+            if student == twin:
+                raise InputError(f"{' and '.join(map(excerpt, join))} are one student already")
+            roster.join(student, twin)
+            done.append(f"{twin} is now {student}, whose work is that of both.")
+        roster.save(changes)
     return done
 
 
@@ -133,15 +172,14 @@ def _set_groups(
     course: Course, roster: Roster, groups: dict[str, str], names: list[str], done: Enrolled
 ) -> None:
     """New groups must not rewrite the scores of an assignment that is past."""
+    spelled: dict[str, str] = {}
+    groups = {s: spelled.setdefault(key(group), group) for s, group in groups.items()}
     for student, group in groups.items():
         if group:
             done.groups.setdefault(group, []).append(student)
     for name in () if names else course.assignments():
-        handed = set(course.submitters(name))
         before = {student: roster.group_of(student, name) for student in groups}
-        work = {s: work_in(course.folder("submitted", name, s)) for s in handed & groups.keys()}
-        apart = any(len({work[s] for s in g if s in work}) > 1 for g in done.groups.values())
-        if handed and before != groups and (apart or any(before.values())):
+        if course.submitters(name) and any(key(before[s]) != key(groups[s]) for s in groups):
             done.individual.append(name)
             for student, group in before.items():
                 roster.set_group(student, name, group)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
 from kb_agent.files import InputError, excerpt, first_few
+from kb_agent.grading.intake.arranging import layers
 from kb_agent.grading.lms.class_lists import ClassList
 from kb_agent.grading.lms.identities import Identity, differ, match
 from kb_agent.grading.lms.system import Upload
@@ -25,21 +26,25 @@ class Submitter:
     def __str__(self) -> str:
         return excerpt(self.uploads[0].source.partition("/")[0], 80)
 
-    def attempts(self, zone: tzinfo) -> tuple[list[list[Upload]], datetime | None]:
-        """The files of each attempt, newest first, and the time of that one."""
-        by_time = defaultdict(list)
-        for each in self.uploads:
-            by_time[each.time].append(each)
-        order = days_come_first(by_time)
+    def attempts(self, zone: tzinfo) -> list[tuple[list[Upload], datetime | None]]:
+        """The files that came together, and when, oldest first."""
+        texts = {each.time for each in self.uploads} - {""}
         try:
-            times = {text: parse_time(text, zone, day_first=order) for text in by_time if text}
+            times = {t: parse_time(t, zone, day_first=days_come_first(texts)) for t in texts}
         except InputError as error:
-            if len(by_time) > 1:
+            if len({each.time for each in self.uploads}) > 1:
                 cause = f"cannot tell which attempt is the last: {error.cause}"
                 raise InputError(cause, self.uploads[0].source) from None
             self.warning, times = f"its time is not known: {error.cause}", {}
-        texts = sorted(by_time, key=lambda t: times[t].timestamp() if t in times else 0)[::-1]
-        return [by_time[text] for text in texts], times.get(texts[0])
+        together = defaultdict(list)
+        for each in self.uploads:
+            time = times.get(each.time)
+            together[time.timestamp() if time else 0, each.late].append(each)
+        return [
+            (layer, times.get(layer[0].time))
+            for _, uploads in sorted(together.items())
+            for layer in layers(uploads)
+        ]
 
 
 def submitters_of(uploads: list[Upload], assignment: str) -> list[Submitter]:
@@ -110,6 +115,8 @@ def identify(
         namesake = names[first.student.casefold()] > 1
         submitter.student = roster.add(numbered if namesake else first.student, numbered)
     for submitter in submitters:
+        if roster.is_dropped(submitter.student) and not submitter.is_group:
+            submitter.warning = "this student was dropped, so the work is kept but not graded"
         if not submitter.is_group:
             roster.learn(submitter.student, submitter.who)
 

@@ -41,6 +41,11 @@ class Blackboard(System):
         """The login."""
         return LOGIN
 
+    def grade_in(self, cell: str) -> str:
+        """An attempt that waits is shown in place of the grade, or with it in brackets."""
+        waiting = re.fullmatch(r"(?i)\s*(?:needs grading|in progress) ?(?:\((.*)\))?\s*", cell)
+        return super().grade_in((waiting[1] or "") if waiting else cell)
+
     def has_ids(self, table: Table) -> bool:
         """The login."""
         return table.has("username")

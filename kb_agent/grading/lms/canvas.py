@@ -21,8 +21,11 @@ class Canvas(System):
     """Download Submissions, and Grades > Export."""
 
     name = "Canvas"
-    file_name = (  # a text entry or a link is a page, with no upload's number
-        r"(?:(?P<name>.*?)_)??(?P<late>LATE_|late_)?(?P<user>anon_[A-Za-z0-9]+|[1-9]\d{0,19})_"
+    # A group's name may end in a small number, as in team_1_5101_9001_Ex0.zip. A text entry or a
+    # link is a page, with no upload's number.
+    file_name = (
+        r"(?:(?P<name>.*?(?:_\d\d?(?=(?:_[1-9]\d{2,19}){2}_))?)_)??"
+        r"(?P<late>LATE_|late_)?(?P<user>anon_[A-Za-z0-9]+|[1-9]\d{0,19})_"
         r"(?:(?P<number>[1-9]\d{0,19})_|(?=(?:text|link)\.html$))(?P<file>.+)"
     )
     headings: ClassVar[Mapping[str, str]] = {
@@ -37,6 +40,7 @@ class Canvas(System):
         r"(?!notes$|.*(current|final|override) (score|points|grade|status)$)"
         r"(?P<title>.+?)( \(\d+\))?"
     )
+    excused = "EX"
     feedback_route = "Re-Upload Submissions"
 
     def is_unmistakable(self, upload: Upload) -> bool:
@@ -73,6 +77,11 @@ class Canvas(System):
     def places(self, table: Table, usual: Places) -> Places:
         """ID is the number in a file's name."""
         return usual | {LMS: table.place(["id"]), LISTED: None}
+
+    def identity(self, who: Identity, assignment: str) -> Identity | None:
+        """Student View adds a Test Student, who has no number at the institution."""
+        is_test = who.name == "Test Student" and SIS not in who.keys
+        return None if is_test else super().identity(who, assignment)
 
     def score_column(self, table: Table, name: str) -> ScoreColumn:
         """The points are in a row of their own."""

@@ -16,14 +16,14 @@ from kb_agent.grading.storage.times import days_come_first, parse_time
 CLASS_SIZE = Limit("a class list's length", 20_000, "rows")
 
 _PLAIN_HEADINGS = {
-    LISTED: "id studentid userid studentnumber studentno identifier",
-    LOGIN: "username login loginid netid",
+    LISTED: "id studentid userid studentnumber studentno",
+    LOGIN: "username login loginid netid githubusername",
     SIS: "sisid",
     LMS: "lmsuserid",
     EMAIL: "email emailaddress mail",
     PARTICIPANT: "",
-    "name": "fullname name studentname student",
-    "first": "firstname first givenname forename",
+    "name": "fullname name studentname legalname displayname",
+    "first": "firstname first givenname givennames forename forenames",
     "last": "lastname last surname familyname",
     "group": "group groupname team teamname",
     "time": "submittedat submitted submissiontime submissiondate datesubmitted submittedon "
@@ -67,15 +67,19 @@ class ClassList:
         cause = f"this is not a gradebook from {system}" if system else "this is not a class list"
         cause += ": no row has headings such as id, username, email or name"
         about_people = {name for part in _ABOUT_A_PERSON for name in _HEADINGS[part]}
+        about_people |= {"student", "identifier"}
         table = Table.read(file, lambda names: len(names & about_people), cause)
         CLASS_SIZE.check(len(table.rows), file)
         system = _system(table, system)
         places = {part: table.place(_HEADINGS[part]) for part in _ABOUT_A_PERSON}
+        places["first"] = _name_part(table, "first") if places["first"] is None else places["first"]
+        places["last"] = _name_part(table, "last") if places["last"] is None else places["last"]
+        for at in (table.place(["student"]), None if system else table.place(["identifier"])):
+            part = LISTED if system is None and _holds_ids(table, at) else "name"
+            if at is not None and not any(_cell(row, places[part]) for row in table.rows):
+                places[part] = at  # these two may hold either
         if system:
             places = system.places(table, places)
-        elif _holds_ids(table, at := table.place(["student"])):
-            name = table.place(["fullname", "name", "studentname"])
-            places |= {LISTED: at, "name": name} if places[LISTED] is None else {}
         students = []
         for row in table.rows:
             facts = {part: _cell(row, at) for part, at in places.items()}
@@ -100,6 +104,18 @@ class ClassList:
                 raise InputError(error.cause, self.table.file, each.row.line) from None
         return times
 
+    def due_dates(self, zone: tzinfo) -> dict[int, datetime]:
+        """The due dates that a system's table gives to single students, by their row's line."""
+        found: dict[int, datetime] = {}
+        for row in (each.row for each in self.students):
+            texts = self.system.due_dates(self.table, row) if self.system else []
+            try:
+                if dates := [parse_time(text, zone) for text in texts if heading(text)]:
+                    found[row.line] = max(dates)
+            except InputError as error:
+                raise InputError(error.cause, self.table.file, row.line) from None
+        return found
+
 
 def _system(table: Table, expected: System | None) -> System | None:
     """The system that wrote the table. One that is expected needs only its ids to be there."""
@@ -108,6 +124,12 @@ def _system(table: Table, expected: System | None) -> System | None:
         seen = f"it looks like {found}'s" if found else "it lacks that system's columns of ids"
         raise InputError(f"this is not a gradebook from {expected}: {seen}", table.file)
     return expected or found
+
+
+def _name_part(table: Table, part: str) -> int | None:
+    """The column of a registrar's own heading, such as "Student Last" or "Legal First Name"."""
+    form = rf"(student|legal|preferred|primary)*(name)?{part}(name)?((and)?middle(name)?)?"
+    return next((at for at, t in enumerate(table.header) if re.fullmatch(form, heading(t))), None)
 
 
 def _holds_ids(table: Table, at: int | None) -> bool:

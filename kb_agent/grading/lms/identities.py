@@ -25,6 +25,13 @@ class Identity:
     id: str = ""  # as the gradebook might have it
     name: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)  # by kind
+    guessed: Mapping[str, str] = field(default_factory=dict)  # ids that only a name ties to them
+    other_ids: tuple[str, ...] = ()  # of the gradebook's entries that were joined to theirs
+
+    @property
+    def ids(self) -> dict[str, str]:
+        """Their ids, sure or guessed."""
+        return {**self.guessed, **self.keys}
 
     def __str__(self) -> str:
         return self.name or self.id or next(iter(self.keys.values()), "")
@@ -39,8 +46,19 @@ class Matches(NamedTuple):
 
 def match(claims: Sequence[Identity], people: Mapping[str, Identity]) -> Matches:
     """Find the person, if any, that each claim speaks of. No person gets two claims."""
+    return _match(claims, people, (*_BY_ID, *_BY_NAME))
+
+
+def is_tied_by_id(claim: Identity, person: Identity) -> bool:
+    """Whether more than a name says that a claim speaks of this person."""
+    return bool(_match([claim], {"": person}, _BY_ID).students)
+
+
+def _match(
+    claims: Sequence[Identity], people: Mapping[str, Identity], kinds: "Iterable[_Evidence]"
+) -> Matches:
     found = Matches({}, {})
-    for evidence in _EVIDENCE:
+    for evidence in kinds:
         index, taken = defaultdict(list), set(found.students.values())
         for student, person in people.items():
             for token in evidence.tokens(person):
@@ -133,7 +151,7 @@ def _ids(who: Identity, *kinds: str) -> set[str]:
 
 
 def _handles(who: Identity) -> set[str]:
-    return _ids(who, LISTED, LOGIN, SIS, EMAIL) | ({key(who.id)} - {""})
+    return _ids(who, LISTED, LOGIN, SIS, EMAIL) | ({*map(key, (who.id, *who.other_ids))} - {""})
 
 
 def _mailboxes(who: Identity) -> set[str]:
@@ -148,6 +166,15 @@ def _participants(who: Identity) -> set[str]:
     return {
         f"{k} {v}" for k, v in who.keys.items() if k.startswith(PARTICIPANT) and k != PARTICIPANT
     }
+
+
+def _every_id(who: Identity) -> set[str]:
+    return {f"{kind} {key(value)}" for kind, value in who.ids.items() if kind != PARTICIPANT}
+
+
+def _same_account(claim: Identity, person: Identity) -> bool:
+    """One number may stand for a student and for a group, so the name must fit too."""
+    return not differ(claim, person) and (_one_name(claim, person) or not _participants(claim))
 
 
 def _same_number(claim: Identity, person: Identity) -> bool:
@@ -166,7 +193,9 @@ def _same_number(claim: Identity, person: Identity) -> bool:
 
 def _same_name(claim: Identity, person: Identity) -> bool:
     """Namesakes are told apart by ids that look like the same kind, whatever they were called."""
-    if differ(claim, person) or not (claim.name or person.name):
+    if differ(Identity(keys=claim.ids), Identity(keys=person.ids)) or not (
+        claim.name or person.name
+    ):
         return False
     ours, theirs = (_ids(who, LISTED, LOGIN, SIS) for who in (claim, person))
     return not any(_shape(a) == _shape(b) for a in ours for b in theirs) or bool(ours & theirs)
@@ -186,8 +215,8 @@ class _Evidence(NamedTuple):
     decisive: bool = True  # then a second claim to one person is ambiguous, and not somebody else
 
 
-_EVIDENCE = (
-    _Evidence(lambda who: {who.id} - {""}),
+_BY_ID = (
+    _Evidence(lambda who: {who.id, *who.other_ids} - {""}),
     _Evidence(lambda who: _ids(who, LMS)),
     _Evidence(_participants, _one_name),
     _Evidence(lambda who: _ids(who, LOGIN)),
@@ -196,5 +225,8 @@ _EVIDENCE = (
     _Evidence(_handles, _agree),
     _Evidence(_numbers, _same_number, decisive=False),
     _Evidence(_mailboxes, lambda a, b: _agree(a, b) and _alike(a, b), decisive=False),
+)
+_BY_NAME = (
+    _Evidence(_every_id, _same_account, decisive=False),  # an earlier match by name stands
     _Evidence(lambda who: spellings(who.name or who.id), _same_name, decisive=False),
 )

@@ -48,6 +48,9 @@ class System(ABC):
     headings: ClassVar[Mapping[str, str]] = {}  # its own for ids and times; any list may use them
     who_headings: ClassVar[str] = ""  # the columns that go back with the scores
     score_heading: ClassVar[str] = ""  # with the groups title, and perhaps most and shown
+    excused: ClassVar[str] = ""  # what excuses a student, if an import can
+    has_ceiling: ClassVar[bool] = False  # it skips a score above the assignment's points
+    import_advice: ClassVar[str] = ""
     feedback_route: ClassVar[str] = ""  # where it takes a zip of feedback, if it does
     for_namesakes: ClassVar[str] = (
         "take in a roster whose lms_user_id column has the number in the name"
@@ -128,6 +131,18 @@ class System(ABC):
 
     def is_locked(self, table: Table, row: Row) -> bool:
         """Whether the system would not let this row's score change."""
+        return False
+
+    def due_dates(self, table: Table, row: Row) -> list[str]:
+        """Any due dates that the row gives for its own student."""
+        return []
+
+    def grade_in(self, cell: str) -> str:
+        """The grade that a cell holds, or "" if it holds none."""
+        return "" if cell.strip() in ("", "-") else cell.strip()
+
+    def is_imported_as_is(self, title: str) -> bool:
+        """Whether a column of text is imported too, and so must go back to the letter."""
         return False
 
     def goes_back(self, title: str) -> bool:

@@ -22,6 +22,7 @@ class Row(NamedTuple):
 
     line: int
     cells: list[str]
+    as_saved: list[str]  # with their own line ends and spaces
 
 
 @dataclass
@@ -41,8 +42,8 @@ class Table:
         """The table below the row that has the best `fit` as a header, going by `heading`."""
         if Path(file).suffix.lower() in _WORKBOOKS:
             raise InputError("this is a workbook; save it as CSV", file)
-        raw, encoding = decoded(read_bytes(file), file)
-        text = clean(raw)
+        text, encoding = decoded(read_bytes(file), file)
+        text = text.lstrip("\ufeff").replace("\r\r\n", "\r\n")
         best, delimiter, start = (0, 0), "", 0
         for mark in ",;\t|":
             for at, row in enumerate(_rows(text, mark, file, _TITLE_ROWS)):
@@ -51,15 +52,15 @@ class Table:
                     best, delimiter, start = score, mark, at
         if not delimiter:
             raise InputError(otherwise, file)
-        (_, header), *below = _rows(text, delimiter, file)[start:]
+        (_, header, _), *below = _rows(text, delimiter, file)[start:]
         width, rows = len(header), []
-        for line, cells in below:
+        for line, cells, as_saved in below:
             if any(map(str.strip, cells[width:])):  # its cells would be under the wrong headings
                 cause = f"this row has {len(cells)} fields, but the header has {width}"
                 raise InputError(cause, file, line)
             cells = (cells + [""] * width)[:width]
             if any(heading(a) != heading(b) for a, b in zip(cells, header, strict=True)):
-                rows.append(Row(line, cells))
+                rows.append(Row(line, cells, (as_saved + [""] * width)[:width]))
         return cls(file, header, rows, delimiter, encoding)
 
     def has(self, *names: str) -> bool:
@@ -93,16 +94,20 @@ def _rows(
     text: str, delimiter: str, file: str | PathLike[str], most: int | None = None
 ) -> list[Row]:
     """The rows that are not empty. With `most`, this is only a look at the first few."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
     rows: list[Row] = []
     try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                rows.append(Row(reader.line_num, cells))
+        for as_saved in reader:
+            if any(map(str.strip, cells := list(map(clean, as_saved)))):
+                rows.append(Row(reader.line_num, cells, as_saved))
             if len(rows) == most:
                 return rows
         if most is None:  # a quote that is never closed swallows the rows after it
-            list(reader := csv.reader(io.StringIO(text), delimiter=delimiter, strict=True))
+            list(
+                reader := csv.reader(
+                    io.StringIO(text, newline=""), delimiter=delimiter, strict=True
+                )
+            )
     except csv.Error as error:
         if most is None and "expected after" not in str(error):
             cause = "a quotation mark is never closed" if "end of data" in str(error) else error

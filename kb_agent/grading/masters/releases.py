@@ -1,5 +1,7 @@
 """What students get of an assignment, and whether release/ still holds just that."""
 
+import hashlib
+import json
 from pathlib import PurePosixPath
 
 from kb_agent.files import InputError
@@ -48,6 +50,12 @@ def reworded(course: Course, task: Assignment) -> list[str]:
         if _wording(given) != _wording([slot.given for slot in master.slots]):
             found.append(master.file)
     return found
+
+
+def wording_digest(task: Assignment) -> str:
+    """Changes with what the masters ask."""
+    texts = [_wording([slot.given for slot in master.slots]) for master in task.masters]
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()
 
 
 def _wording(cells: list[Cell]) -> list[str]:

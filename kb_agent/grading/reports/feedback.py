@@ -17,12 +17,12 @@ from kb_agent.grading.gradebook import Ledger, Sheet
 from kb_agent.grading.lms import SYSTEMS
 from kb_agent.grading.lms.identities import Identity
 from kb_agent.grading.masters.privacy import COLOUR, HideSecrets, make_releasable
-from kb_agent.grading.records import REGRADE
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.reports.wording import in_plain_words, with_step_names
 from kb_agent.grading.scores import Result, open_ledger, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
 from kb_agent.grading.storage.receipts import receipt_in
+from kb_agent.grading.submissions import REGRADE
 from kb_agent.notebook.cells import step_names
 from kb_agent.parallel import with_progress
 

@@ -1,6 +1,12 @@
 """Puts results in the terms that students know: the notebook's steps, and not cells' ids."""
 
 import re
+import shlex
+from collections.abc import Iterable
+
+from kb_agent.files import first_few
+from kb_agent.grading.holds import Reason
+from kb_agent.grading.scores import Result
 
 # Errors whose names say nothing that their messages do not.
 _PLAIN = re.compile(
@@ -32,6 +38,21 @@ def with_step_names(note: str, steps: dict[str, str]) -> str:
     listed = r"(?:(?<=^ )|(?<=\()|(?<=, )|(?<=for ))[\w-]+(?=[,)]|$| (?:ran|and|ended|started) )"
     named = re.sub(listed, lambda word: _short(steps.get(word[0], word[0])), rest)
     return f"{before}:{named}" if steps else note
+
+
+def list_of_holds(assignment: str, results: Iterable[Result]) -> list[str]:
+    """For each reason, a line that says who is held and what settles it."""
+    held: dict[Reason, dict[str, list[str]]] = {reason: {} for reason in Reason}
+    for result in results:
+        for hold in result.holds:
+            held[hold.reason].setdefault(hold.detail, []).append(result.student.id)
+    lines = []
+    for reason, details in held.items():
+        if students := {student for each in details.values() for student in each}:
+            cases = "; ".join(f"{first_few(who, 20)}: {detail}" for detail, who in details.items())
+            one = shlex.quote(min(students)) if len(students) == 1 else "STUDENT"
+            lines.append(f"held ({reason}): {cases}. To settle: {reason.remedy(assignment, one)}")
+    return lines
 
 
 def _short(step: str) -> str:

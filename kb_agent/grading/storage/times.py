@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser, tz
 
@@ -19,9 +21,17 @@ _SPELLINGS = (
 
 
 def parse_time(
-    text: str, zone: tzinfo, *, by_default: time | None = None, day_first: bool | None = None
+    text: str,
+    zone: tzinfo,
+    *,
+    by_default: time | None = None,
+    day_first: bool | None = None,
+    nearby: tzinfo | None = None,
 ) -> datetime:
-    """A moment, in UTC. `zone` holds if the text names none, and `by_default` if it has no hour."""
+    """A moment, in UTC. `zone` holds if the text names none, and `by_default` if it has no hour.
+
+    An abbreviation such as CST means what it does in the zone `nearby`, or else in `zone`.
+    """
     plain = " ".join(text.split())
     for pattern, spelling in _SPELLINGS:
         plain = re.sub(pattern, spelling, plain)
@@ -32,7 +42,7 @@ def parse_time(
         if day_first is None and int(numeric[1]) != int(numeric[2]):
             cause = f"{excerpt(text)} may have the day or the month first; write it as 2030-01-31"
             raise InputError(cause)
-    moment = _complete(plain, text, zone, by_default, bool(numeric and day_first))
+    moment = _complete(plain, text, zone, nearby or zone, by_default, bool(numeric and day_first))
     if not tz.datetime_exists(moment):
         raise InputError(f"{excerpt(text)} is in the hour that the clocks skip")
     return moment.astimezone(UTC)
@@ -58,15 +68,19 @@ def duration(seconds: float) -> str:
 
 
 def _complete(
-    plain: str, text: str, zone: tzinfo, by_default: time | None, day_first: bool
+    plain: str, text: str, zone: tzinfo, nearby: tzinfo, by_default: time | None, day_first: bool
 ) -> datetime:
     """dateutil fills in what is left out. Reading twice, with other fillings, shows what it was."""
 
     def zones(name: str | None, offset: int | None) -> tzinfo:
         if offset is not None:
             return timezone(timedelta(seconds=offset))
-        seasons = (datetime(datetime.now().year, month, 1, tzinfo=zone) for month in (1, 7))
-        return zone if name in (None, *(day.tzname() for day in seasons)) else _zone(name, text)
+        if name is None:
+            return zone
+        offsets = _offsets(nearby).get(name) or _worlds_offsets().get(name, set())
+        if len(offsets) != 1:
+            raise InputError(f"the zone of {excerpt(text)} is not known; write it as +01:00")
+        return timezone(min(offsets))
 
     try:
         one, other = (
@@ -86,7 +100,20 @@ def _complete(
     return datetime.combine(one.date(), by_default, one.tzinfo or zone)
 
 
-def _zone(name: str | None, text: str) -> tzinfo:
-    if name is None or (found := tz.gettz(name)) is None:
+def _offsets(*zones: tzinfo) -> dict[str, set[timedelta]]:
+    """What each abbreviation, such as EST or EDT, stands for in some zones this year."""
+    found: dict[str, set[timedelta]] = {}
+    for day in (datetime(datetime.now().year, m, 1, tzinfo=z) for z in zones for m in (1, 7)):
+        found.setdefault(day.tzname() or "", set()).add(day.utcoffset() or timedelta())
+    return found
+
+
+@cache
+def _worlds_offsets() -> dict[str, set[timedelta]]:
+    return _offsets(*map(ZoneInfo, available_timezones()))
+
+
+def _zone(name: str, text: str) -> tzinfo:
+    if (found := tz.gettz(name)) is None:
         raise InputError(f"the zone of {excerpt(text)} is not known; write it as +01:00")
     return found

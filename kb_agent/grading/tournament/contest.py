@@ -125,12 +125,12 @@ def hold_tournament(
         task = Assignment.load(course, assignment)
         master, settings = _settings(course, task)
         caves = _caves(course, task, settings, count or settings.count)
-        passed_over = {each.student.id for each in results(course, task.name) if each.shared_from}
+        counted = {each.submitter for each in results(course, task.name)}
         entries = {}
         for student, choice, helpers in class_work(course, task, warn):
             if master.name not in choice.answers:
                 warn(f"{student} is left out: {master.file} was not handed in")
-            elif student not in passed_over:
+            elif student in counted:
                 entries[student] = choice.answers[master.name], helpers | task.public_files
     if not entries:
         raise InputError(f"nobody has handed in {master.file}", course.root)
