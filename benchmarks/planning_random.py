@@ -23,7 +23,7 @@ OPTIONS["optimal"] = {"optimal": True}
 def answer(world, problem, search, best):
     """A search's answer. A plan counts as valid only if it works in three random orders."""
     nodes = 500 if best is None or problem.domain.recursive else 50_000
-    is_lifted = search == "textbook" or (search == "tuned" and problem.domain.recursive)
+    is_lifted = search == "textbook" or (search == "tuned" and problem.domain.chained)
     result = plan(problem, node_limit=nodes if is_lifted else 50_000, **OPTIONS[search])
     if not result.solved:
         return result.status

@@ -6,7 +6,7 @@ import io
 import pkgutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -35,12 +35,23 @@ def main(arguments: list[str] | None = None) -> None:
         gc.set_threshold(100_000)  # or collecting takes a second while nbgrader is imported
     try:
         try:
-            build()(arguments, prog_name="kb-agent")
+            command = typer.main.get_command(build())
+            _unlabel_flags(command)
+            command(arguments, prog_name="kb-agent")
         finally:
             end_if_interrupted()
     except (InputError, OSError) as error:
         complain(f"error: {error}")
         sys.exit(WORKER_DIED if isinstance(error, ChildProcessError) else BAD_INPUT)
+
+
+def _unlabel_flags(command: Any) -> None:
+    """A flag takes no value, but Typer's help would show <bool> after it."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _unlabel_flags(subcommand)
 
 
 def _show_version(asked: bool) -> None:

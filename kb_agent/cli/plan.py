@@ -15,8 +15,10 @@ from kb_agent.files import InputError, write_whole
 
 if TYPE_CHECKING:
     from kb_agent.planning import Result, Statistics
+    from kb_agent.trace import Trace
 
 QUIET_FOR, LOG_EVERY = 2, 5  # seconds before progress is shown, and between lines in a log
+LEAST_DRAWING, MOST_DRAWING = 0.5, 1e6  # seconds; a timer takes no infinite time
 
 
 class Search(StrEnum):
@@ -114,17 +116,36 @@ def _files(domain: Path, problem: Path | None) -> tuple[Path, Path]:
 
 
 def _write(result: "Result", out: Path | None, picture: Path | None, trace: Path | None) -> None:
-    from kb_agent.planning import draw_plan
     from kb_agent.planning.display import report
 
     if out and result.plan:
         write_whole(out, report.plan_file(result))
-    if picture and result.plan:
-        write_whole(picture, draw_plan(result.plan).unthemed())
-    if trace:
-        from kb_agent.playback.sources import as_trace
+    if picture or trace:
+        _draw(result, picture, trace)
 
-        as_trace(result).save(trace)
+
+def _draw(result: "Result", picture: Path | None, trace: Path | None) -> None:
+    """A long plan's picture and trace take longer than finding it, so they get the time left."""
+    from kb_agent.checks.guards import within
+    from kb_agent.checks.wording import OutOfTime
+    from kb_agent.planning import draw_plan
+    from kb_agent.playback.sources import as_trace
+
+    def draw() -> tuple[str, "Trace | None"]:
+        svg = draw_plan(result.plan).unthemed() if picture and result.plan else ""
+        return svg, as_trace(result) if trace else None
+
+    left = min(max(result.seconds_left, LEAST_DRAWING), MOST_DRAWING)
+    try:
+        svg, recorded = within(left, draw) if result.plan else draw()
+    except OutOfTime:
+        names = " or ".join(str(path) for path in (picture, trace) if path)
+        complain(f"the time limit of {result.time_limit:g} s ran out, so there is no {names}")
+        raise typer.Exit(LIMIT_RAN_OUT) from None
+    if picture and svg:
+        write_whole(picture, svg)
+    if trace and recorded is not None:
+        recorded.save(trace)
 
 
 @contextlib.contextmanager

@@ -32,7 +32,8 @@ class _Deordering:
     def __init__(self, space: StateSpace, path: Path) -> None:
         self.space, self.end = space, FIRST + len(path)
         self.operators = {step: space.operators[n] for step, n in enumerate(path, FIRST)}
-        self.before = dict(enumerate(space.trajectory(path), FIRST))  # the state before each step
+        states = space.budget.counted(space.trajectory(path))
+        self.before = dict(enumerate(states, FIRST))  # the state before each step
         self.before[FINISH] = self.before[self.end]
         self.givers = defaultdict[Goal, int](int)  # the set of steps that may give each literal
         for step, operator in self.operators.items():
@@ -50,11 +51,12 @@ class _Deordering:
             self.close_agenda()
         self.agenda = goals
         self.close_agenda()
-        for link in self.links:
+        for link in space.budget.checked(self.links):
             self.order_threats(link)
 
     def make(self, move: Move) -> None:
         """Record a move, and put what it requires on the agenda."""
+        self.space.budget.check()
         flaws: Iterable[Open] = dict.fromkeys((goal, move.step) for goal in move.requires)
         opened = [flaw for flaw in flaws if flaw not in self.needed]
         self.needed.update(opened)
@@ -76,9 +78,7 @@ class _Deordering:
     def link(self, literal: Goal, consumer: int) -> None:
         """Link a literal from the step that last made it true, and confront the threats within."""
         space, place = self.space, self.end if consumer == FINISH else consumer
-        earlier = members(self.givers[literal] & (1 << place) - 1)
-        changers = (step for step in earlier if not self.before[step] >> space.number[literal] & 1)
-        producer = max(changers, default=START)
+        producer = self.last_to_give(literal, before=place)
         when = self.operators[producer].effects[literal] if producer != START else ()
         self.links.append(link := (producer, literal, consumer))
         self.make(Move("existing step", producer, (literal, consumer), link, when))
@@ -90,6 +90,16 @@ class _Deordering:
                 self.make(Move("confrontation", step, None, link, reasons))
             elif literal & 1:  # its add would beat its own delete, but `when` has ruled that out
                 self.make(Move("confrontation", step, None, link))
+
+    def last_to_give(self, literal: Goal, before: int) -> int:
+        """The last step before some place that changed a literal from false to true, or Start."""
+        earlier = self.givers[literal] & (1 << before) - 1
+        while earlier:
+            step = earlier.bit_length() - 1
+            if not self.before[step] >> self.space.number[literal] & 1:
+                return step
+            earlier ^= 1 << step
+        return START
 
     def order_threats(self, link: GroundLink) -> None:
         """Keep out of a link the steps that would undo it, nearest first: the rest may follow."""

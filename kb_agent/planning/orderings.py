@@ -65,12 +65,18 @@ class Orderings(NamedTuple):
 
     def pairs(self) -> list[tuple[int, int]]:
         """The fewest pairs from which the whole order follows: its transitive reduction."""
-        return [
-            (a, b)
-            for a, later in enumerate(self.later)
-            for b in members(later)
-            if (later & self.earlier[b]).bit_count() == 2
-        ]
+        return [(a, b) for a in range(len(self.later)) for b in self.next_after(a)]
+
+    def next_after(self, a: int) -> list[int]:
+        """The steps that must come after `a`, with no step that must come between."""
+        found, rest = [], self.later[a] ^ (1 << a)
+        while rest:
+            b = next(members(rest))
+            while sooner := (rest & self.earlier[b]) ^ (1 << b):
+                b = next(members(sooner))
+            found.append(b)
+            rest &= ~self.later[b]
+        return sorted(found)
 
     def ready(self, done: int) -> list[int]:
         """The steps that may come next, after the set of steps `done`."""

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 import random
 import typing
+from bisect import insort
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -31,6 +32,8 @@ from kb_agent.planning.formulas import (
 )
 from kb_agent.planning.orderings import FINISH, START, Orderings
 from kb_agent.planning.problem import Problem
+
+MOST_SHOWN = 300  # steps; a notebook shows a longer plan as text, since its graph is slow to draw
 
 
 class Step(NamedTuple):
@@ -132,10 +135,10 @@ class PartialPlan(NamedTuple):
         counts = f"{len(self.steps) - 2} steps, {len(self.links)} links, {len(self.agenda)} open"
         return f"<partial plan: {counts}>"
 
-    def _repr_svg_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         from kb_agent.planning.display.picture import draw_plan  # which imports this module
 
-        return draw_plan(self).svg
+        return draw_plan(self).svg if len(self.steps) - 2 <= MOST_SHOWN else None
 
     @classmethod
     def empty(cls, problem: Problem) -> PartialPlan:
@@ -184,11 +187,16 @@ class PartialPlan(NamedTuple):
 
     def linearization(self, rng: random.Random | None = None) -> list[Step]:
         """The steps, without Start and Finish, in an allowed order: a random one, given `rng`."""
-        order, done = [], 1 << START
-        while (ready := self.orderings.ready(done)) != [FINISH]:
-            order.append(self.steps[rng.choice(ready) if rng else ready[0]])
-            done |= 1 << order[-1].id
-        return order
+        order, done, step, ready = list[Step](), 1 << START, START, list[int]()
+        while True:
+            for following in self.orderings.next_after(step):
+                if self.orderings.earlier[following] & ~done == 1 << following:
+                    insort(ready, following)
+            if ready == [FINISH]:
+                return order
+            ready.remove(step := rng.choice(ready) if rng else ready[0])
+            order.append(self.steps[step])
+            done |= 1 << step
 
     def linearizations(self) -> Iterator[list[Step]]:
         """Every allowed order of the steps. There may be very many."""

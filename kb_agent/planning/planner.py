@@ -69,13 +69,13 @@ def plan(
     with _no_cycle_collection():
         try:
             found = tuple(planner.solve())
+            solution = replay(problem, budget.checked(found))
         except NoPlan as proof:
             verdict = "; ".join(filter(None, [str(proof), planner.grounder.unpriced]))
             return answer(planner.running, "no plan", verdict, budget.statistics())
         except (LimitReached, MemoryError, RecursionError) as limit:
             verdict = str(limit) or "the machine's memory ran out"
             return answer(planner.running, "limit", verdict, budget.statistics())
-        solution = replay(problem, found)
     for step in solution.steps[2:]:  # UCPOP does not look at costs, and one may have no value
         problem.cost(problem.domain.actions[step.name], step.args)
     return answer(planner.running, "solved", "", budget.statistics(), solution, found, optimal)
@@ -110,8 +110,8 @@ class _Planner:
             except TooLargeToGround:
                 raise LimitReached("the problem is too large to ground") from None
         lifted = self.lifted()
-        # The tuned search would let a recursive atom be the reason for itself.
-        if self.search == "auto" or (self.search == "tuned" and not self.problem.domain.recursive):
+        # The tuned search needs every derived atom to be replaced by its definition.
+        if self.search == "auto" or (self.search == "tuned" and not self.problem.domain.chained):
             ground = self.tuned if self.search == "tuned" else self.auto
             with contextlib.suppress(TooLargeToGround):
                 if self.grounder.advance(FEW_INSTANCES):
@@ -129,20 +129,17 @@ class _Planner:
         """Plan space suits a repair, and a small problem without costs: its plans are short."""
         operators, problem = self.grounder.operators, self.problem
         size = sum(1 + sum(map(bool, operator.effects.values())) for operator in operators)
-        if problem.domain.recursive or not (
-            self.start or (size <= SMALL and not problem.has_costs)
-        ):
+        if problem.domain.chained or not (self.start or (size <= SMALL and not problem.has_costs)):
             return self.forward()
         self.running = "tuned"
         portfolio = tuned.portfolio(self.grounder, self.start, self.budget)
         solution = run(portfolio, REPAIR_TRIAL if self.start else TUNED_TRIAL)
         if solution is None:
             return self.forward()
-        self.budget.lift()
         found = refinements(self.grounder, solution.moves())
         if self.start:
             return found
-        steps = replay(problem, found).linearization()
+        steps = replay(problem, self.budget.checked(found)).linearization()
         space, _ = state_space(self.grounder, self.budget)
         path = without_useless_steps(space, space.path_of(steps))
         return found if len(path) == len(steps) else deorder(space, path)
@@ -154,13 +151,11 @@ class _Planner:
             path = cheapest_path(space, relaxation)
         else:
             path = any_path(space, relaxation, self.start)
-        self.budget.lift()
         return deorder(space, path)
 
     def tuned(self) -> list[Refinement]:
         self.running = "tuned"
         solution = finish(tuned.portfolio(self.grounder, self.start, self.budget))
-        self.budget.lift()
         return refinements(self.grounder, solution.moves())
 
     def lifted(self) -> Portfolio[ucpop.Node]:

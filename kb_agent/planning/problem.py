@@ -129,6 +129,18 @@ class Domain:
         """The derived predicates that depend on themselves."""
         return frozenset(name for name, others in self.depends_on.items() if name in others)
 
+    @cached_property
+    def chained(self) -> frozenset[str]:
+        """The derived predicates that grounding leaves to be worked out in each state.
+
+        Any other is replaced by its definition. That cannot be done for a recursive one, and for
+        one that rests on two levels of others, each level could double the size.
+        """
+        inlined = self.rules.keys() - self.recursive
+        nested = {name for name in inlined if not inlined.isdisjoint(self.depends_on[name])}
+        deep = (name for name in nested if not nested.isdisjoint(self.depends_on[name]))
+        return self.recursive.union(deep)
+
 
 @dataclass(frozen=True, repr=False)
 class Problem:

@@ -83,6 +83,11 @@ class Result:
         )
         return int(total) if total.denominator == 1 else float(total)
 
+    @property
+    def seconds_left(self) -> float:
+        """Of the time limit, when the search ended."""
+        return math.inf if self.time_limit is None else self.time_limit - self.statistics.seconds
+
     def summary(self) -> str:
         """The answer in one line."""
         return " ".join(self.sentences())
@@ -102,8 +107,7 @@ class Result:
 
     def _within_limits(self, work: Callable[[Budget], Iterator[str]], most: float) -> list[str]:
         """What some work can say in `most` seconds, and half of what the search left over."""
-        left = math.inf if self.time_limit is None else self.time_limit - self.statistics.seconds
-        budget, said = Budget(min(left / 2, most), None, self.memory_limit), []
+        budget, said = Budget(min(self.seconds_left / 2, most), None, self.memory_limit), []
         with suppress(LimitReached, TooLargeToGround, RecursionError):
             for sentence in work(budget):
                 said.append(sentence)

@@ -2,6 +2,7 @@
 
 import functools
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -80,7 +81,7 @@ def test_landmark_cut_alone_leads_to_a_cheapest_plan():
 def test_a_plan_is_valid_and_a_proof_is_true(search):
     solved = 0
     for world, problem, cheapest in known():
-        if not (search == "tuned" and problem.domain.recursive):
+        if not (search == "tuned" and problem.domain.chained):
             result = plan(
                 problem, search=search, node_limit=100 if search == "textbook" else 20_000
             )
@@ -90,6 +91,17 @@ def test_a_plan_is_valid_and_a_proof_is_true(search):
                 solved += bool(result.steps)
                 hold_against(world, result)
     assert solved >= 10
+
+
+def test_working_out_every_derived_predicate_in_each_state_gives_the_same_answers():
+    """That is done for deeply nested ones, which these small worlds do not have."""
+    for world, problem, cheapest in known():
+        domain = replace(problem.domain)
+        vars(domain)["chained"] = frozenset(domain.rules)
+        result = plan(replace(problem, domain=domain), optimal=True, time_limit=None)
+        assert result.cost == cheapest
+        if result.solved:
+            hold_against(world, result)
 
 
 def test_no_step_of_a_plan_can_be_left_out():

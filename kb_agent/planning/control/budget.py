@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
@@ -44,6 +45,7 @@ class Budget:
         self._began = _cpu_time()
         self._next_look = 0.02  # most searches are over before memory is worth a system call
         self._memory_at_first: int | None = None
+        self._megabytes_added = 0.0
 
     def statistics(self) -> Statistics:
         """The work so far."""
@@ -57,9 +59,19 @@ class Budget:
         self.expanded += 1
         self.check()
 
-    def lift(self) -> None:
-        """End the limits, because a plan has been found and only has to be written out."""
-        self.seconds = self.nodes = self.megabytes = None
+    @contextmanager
+    def optional(self) -> Iterator[None]:
+        """For work that may stop at any point. It gets half the time and memory that are left."""
+        limits = self.seconds, self.megabytes
+        if self.seconds is not None:
+            self.seconds = (self.seconds + self.statistics().seconds) / 2
+        if self.megabytes is not None:
+            self.megabytes = (self.megabytes + self._megabytes_added) / 2
+        try:
+            with suppress(LimitReached):
+                yield
+        finally:
+            self.seconds, self.megabytes = limits
 
     def tick(self) -> None:
         """Count a small piece of work. Every loop that could be long calls this."""
@@ -71,6 +83,12 @@ class Budget:
         """The same items, at one tick each."""
         for item in items:
             self.tick()
+            yield item
+
+    def checked(self, items: Iterable[Item]) -> Iterator[Item]:
+        """The same items, with a look at the clock before each. For items that are long work."""
+        for item in items:
+            self.check()
             yield item
 
     def check(self) -> None:
@@ -88,7 +106,8 @@ class Budget:
         if self.megabytes is not None:
             memory = _memory_in_use()
             self._memory_at_first = self._memory_at_first or memory
-            if memory - self._memory_at_first > self.megabytes * 1e6:
+            self._megabytes_added = (memory - self._memory_at_first) / 1e6
+            if self._megabytes_added > self.megabytes:
                 raise LimitReached(f"the memory limit of {self.megabytes:g} MB ran out")
 
 

@@ -61,5 +61,5 @@ class Reach(Model):
             return super()._test(literal)
         if literal not in self._may_be_false:
             opposite = self.problem.definition(literal.atom).negated()
-            self._may_be_false[literal] = predicate in domain.recursive or self.holds(opposite)
+            self._may_be_false[literal] = predicate in domain.chained or self.holds(opposite)
         return self._may_be_false[literal]

@@ -44,6 +44,7 @@ class Goals:
         self.choices: dict[Goal, tuple[Condition, ...]] = {}  # each disjunction's alternatives
         self.numbers: dict[Atom | tuple[Condition, ...], Goal] = {}
         self._negations: dict[Condition, Condition | None] = {}
+        self._formulas: dict[Goal, Formula] = {}
 
     def literal(self, atom: Atom, positive: bool) -> Goal:
         """The number of a ground literal."""
@@ -84,16 +85,18 @@ class Goals:
 
     def formula(self, *condition: Goal) -> Formula:
         """The formula that some goals stand for."""
-        return all_of(
-            Or(tuple(self.formula(*alternative) for alternative in self.choices[goal]))
-            if goal in self.choices
-            else self.as_literal(goal)
-            for goal in condition
-        )
+        return all_of(map(self._formula, condition))
 
     def as_literal(self, goal: Goal) -> Literal:
         """The literal that has a number."""
         return Literal(self.atoms[goal & ~1], not goal & 1)
+
+    def _formula(self, goal: Goal) -> Formula:
+        if goal not in self.choices:
+            return self.as_literal(goal)
+        if goal not in self._formulas:  # a definition may be a part of many others
+            self._formulas[goal] = Or(tuple(self.formula(*each) for each in self.choices[goal]))
+        return self._formulas[goal]
 
     def _goal_given(self, goal: Goal, known: Collection[Goal]) -> Condition | None:
         if goal in known:

@@ -54,7 +54,7 @@ class Operator:
 class Grounder:
     """Turns a problem's formulas into conditions, settling whatever no action can change.
 
-    A derived atom is replaced by its definition, unless it is recursive: see `derivations`.
+    A derived atom is replaced by its definition, unless it is chained: see `derivations`.
     """
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
@@ -86,7 +86,7 @@ class Grounder:
         if isinstance(formula, Literal):
             atom = tuple(map(values.get, formula.atom, formula.atom))
             domain = self.problem.domain
-            if atom[0] in domain.rules and atom[0] not in domain.recursive:
+            if atom[0] in domain.rules and atom[0] not in domain.chained:
                 return self._definition(atom, formula.positive)
             truth = self.fixed(atom)
             if truth is None:
@@ -103,7 +103,7 @@ class Grounder:
         return self._cases(formula.variables, formula.body, isinstance(formula, Exists), values)
 
     def derivations(self) -> dict[Goal, tuple[Condition, ...]]:
-        """The ways to derive each disjunction and each recursive atom that has been met."""
+        """The ways to derive each disjunction and each chained atom that has been met."""
         goals, found, goal = self.goals, {}, 0
         while goal < goals.size:  # which grows as the definitions mention more atoms
             if goal in goals.choices:

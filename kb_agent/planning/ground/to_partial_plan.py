@@ -30,7 +30,7 @@ class Move(NamedTuple):
 def refinements(grounder: Grounder, moves: Sequence[tuple[Move, list[Open]]]) -> list[Refinement]:
     """The refinements for some moves, each given with what it opened. The first opens the goal."""
     writer, found = _Writer(grounder, [move for move, _ in moves]), list[Refinement]()
-    for move, opened in moves:
+    for move, opened in grounder.budget.checked(moves):
         refinement = writer.refinement(move, opened)
         # A search never sees facts that cannot change, but whoever monitors the plan needs them.
         fixed = writer.fixed_needs(move.step) if move.operator or not found else []
@@ -102,11 +102,12 @@ class _Writer:
 
     def _support(self, formula: Formula, values: Values, met: Container[Literal]) -> Support:
         """Fixed literals that make a formula true together with those that are met, or None."""
+        self.grounder.budget.tick()
         if isinstance(formula, Literal):
             literal, domain = formula.substitute(values), self.problem.domain
             if literal in met:
                 return []
-            if literal.atom[0] in domain.rules and literal.atom[0] not in domain.recursive:
+            if literal.atom[0] in domain.rules and literal.atom[0] not in domain.chained:
                 return self._derivation(literal, met)
             if self.grounder.fixed(literal.atom) != literal.positive:
                 return None

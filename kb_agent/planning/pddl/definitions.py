@@ -12,6 +12,7 @@ from kb_agent.planning.pddl.unsupported import REQUIREMENTS, refuse_if_unsupport
 from kb_agent.planning.problem import Action, Domain, Kinds, Number, Problem, Rule
 
 TYPES = Limit("the number of types in a PDDL domain", 1000, "types")
+DERIVED = Limit("the number of derived predicates in a PDDL domain", 1000, "predicates")
 
 _REPEATED = (":derived", ":action")
 _SECTIONS = {
@@ -109,6 +110,8 @@ def domain_from(text: Group, more_constants: Sequence[Expression] = ()) -> Domai
     by_name: dict[str, list[Rule]] = {}
     for rule in rules:
         by_name.setdefault(rule.name, []).append(rule)
+    if derived:
+        DERIVED.check(len(by_name), *derived[-1][0].place)
     domain = Domain(definition.name, *names, actions, scope.functions, by_name)
     for rule, (head, _) in zip(rules, derived, strict=True):
         for (other, *_), positive in literals(rule.body):

@@ -19,7 +19,10 @@ class Axioms:
         self, grounder: Grounder, derivations: Derivations, number: dict[Goal, int], budget: Budget
     ) -> None:
         self.derivations, self.number, self.choices = derivations, number, grounder.goals.choices
+        self.budget = budget
         atoms, depends_on = grounder.goals.atoms, grounder.problem.domain.depends_on
+        # With itself, a predicate depends on all that a lower one does, and on more.
+        sizes = {name: len(others) + (name not in others) for name, others in depends_on.items()}
 
         @cache
         def stratum(goal: Goal) -> int:
@@ -27,8 +30,8 @@ class Axioms:
                 return 0
             if goal & ~1 not in atoms:
                 return max(stratum(each) for body in derivations[goal] for each in body)
-            # A predicate depends on all that a lower one does, and on itself besides.
-            return len(depends_on[atoms[goal & ~1][0]]) + (goal & 1)
+            predicate = atoms[goal & ~1][0]
+            return sizes[predicate] + (goal & 1)
 
         rules = [(head, body) for head in number for body in derivations.get(head, ())]
         negations = [goal for goal in number if goal ^ 1 in derivations]
@@ -61,7 +64,7 @@ class Axioms:
     def stages(self, state: int) -> Iterator[int]:
         """The facts known after each round of chaining. Each follows from the stage before it."""
         yield (state := state & ~self.derived)
-        for waiting, negations in self.strata:
+        for waiting, negations in self.budget.counted(self.strata):
             while fired := waiting & ~self.needing(self.all_facts ^ state):
                 waiting ^= fired
                 yield (state := state | self.heads(fired))

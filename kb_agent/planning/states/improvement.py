@@ -1,11 +1,9 @@
 """Makes a path cheaper, in the two ways of Nakhost and Müller (2010)."""
 
-import contextlib
 import math
 from collections import deque
 from heapq import heappop, heappush
 
-from kb_agent.planning.control.budget import LimitReached
 from kb_agent.planning.states.space import Parents, Path, State, StateSpace, path_to
 
 Graph = dict[State, list[tuple[int, State]]]  # the successors of the states that are expanded
@@ -19,7 +17,7 @@ def improved(space: StateSpace, path: Path, work: float) -> Path:
     budget, path = space.budget, without_useless_steps(space, path)
     until, size = budget.work + work, FIRST_NEIGHBORHOOD
     graph: Graph = {}
-    with contextlib.suppress(LimitReached):  # there is a plan already, so a limit only ends this
+    with budget.optional():
         while path and budget.work < until:
             is_whole = _widen(space, graph, path, size, until)
             shorter = without_useless_steps(space, _cheapest(space, graph))
@@ -34,7 +32,7 @@ def without_useless_steps(space: StateSpace, path: Path) -> Path:
     """Action elimination: leave out a step and all that then fail, if the goal is still reached."""
     budget, length = space.budget, math.inf
     until = budget.work + ELIMINATION_WORK
-    with contextlib.suppress(LimitReached):
+    with budget.optional():
         while len(path) < length:
             length, place, state = len(path), 0, space.initial
             while place < len(path) and budget.work < until:

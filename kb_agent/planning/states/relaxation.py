@@ -22,7 +22,7 @@ class Relaxation:
         self.space = space
         self.giving = BitMatrix(space.adds, space.budget)
         self.achievers = space.by_fact(way.gives for way in space.ways)
-        self.free = space.axioms.negated  # what makes a recursive atom false is not worked out
+        self.free = space.axioms.negated  # what makes a derived atom false is not worked out
 
     def graph(self, state: State, wanted: State) -> tuple[list[State], list[int]]:
         """The facts and the ways of each layer, until some facts are there or no more can be."""

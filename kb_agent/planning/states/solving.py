@@ -72,7 +72,7 @@ def cheapest_path(space: StateSpace, relaxation: Relaxation) -> Path:
 def _race(space: StateSpace, complete: list[Search[Path]], first: list[Search[Path]]) -> Path:
     def mutexes() -> Search[Path]:
         yield
-        if not space.grounder.problem.domain.recursive:
+        if not space.grounder.problem.domain.chained:
             GroundTask(space.grounder, space.budget)
         return None
 

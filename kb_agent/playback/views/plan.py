@@ -46,9 +46,11 @@ def _steps(result: Result) -> Iterator[Step]:
     def marked(step: PlanStep) -> PlanStep:
         return step._replace(args=(*step.args, *marks.get(step.id, ())))
 
+    steps: list[PlanStep] = []
     plans = pairwise(history(result.problem, result.refinements))
     for change, (before, after) in zip(result.refinements, plans, strict=True):
-        shown = before._replace(steps=tuple(map(marked, before.steps)))
+        steps += map(marked, before.steps[len(steps) :])
+        shown = before._replace(steps=tuple(steps))
         flaw, repair = describe(shown, change._replace(step=change.step and marked(change.step)))
         step: Step = {"kind": change.kind, "flaw": flaw, "repair": repair}
         if isinstance(change.flaw, OpenCondition):
