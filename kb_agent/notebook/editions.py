@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from kb_agent.files import first_few
 from kb_agent.notebook.cells import Cell, Json, Master, Slot, cells_of
+from kb_agent.notebook.matching.handed_out import checksum
 from kb_agent.notebook.matching.match_cells import match
 
 STAMP = "kb_agent"  # in a notebook's metadata
@@ -47,29 +48,29 @@ def is_outdated(own: Json, given: Json) -> bool:
 def carry_over(own: Json, newer: Json) -> Carried:
     """`newer`, with the answers in `own`, and with each cell that the student added or edited."""
     master, cells = Master.given("", newer), cells_of(own)
-    raw = dict(zip(cells, own["cells"], strict=True))
-    untouched = set(str(stamp_of(own).get("cells", "")).split())
+    earlier = set(str(stamp_of(own).get("cells", "")).split())
+    same = {slot for slot in master.slots if _digest(slot.given) in earlier}
     slot_of = {cell: slot for slot, found in match(master, cells).items() for cell in found}
-    answers: dict[Slot, Cell] = {}
-    added: dict[Slot | None, list[Json]] = {}
-    last, stray = None, []
-    for cell in cells:
+    filled: dict[Slot, Cell] = {}
+    added: dict[Slot | None, list[Cell]] = {}
+    last = None
+    for cell, raw in zip(cells, own["cells"], strict=True):
         slot = slot_of.get(cell)
         last = slot or last
-        if not cell.gist or _digest(cell) in untouched or (slot and slot.is_blank(cell)):
+        if not _is_work(Slot(cell, raw, ""), slot, earlier):
             continue
-        if slot and slot.role == "answer" and slot not in answers:
-            answers[slot] = cell
-        elif _is_students(cell, raw[cell], slot, is_stamped=bool(untouched)):
-            added.setdefault(last, []).append(_as_added(cell))
-            stray += [cell.name] if cell.name and not slot else []
-    merged = added.get(None, [])
+        if slot and slot not in filled and (slot.role == "answer" or slot in same):
+            filled[slot] = cell
+        else:
+            added.setdefault(last, []).append(cell)
+    merged = [*map(_as_added, added.get(None, []))]
     for slot in master.slots:
-        merged += [_filled(slot, answers.get(slot)), *added.get(slot, [])]
-    notes = [f"Answers carried over: {len(answers)}."]
-    if restarted := [s.name for s in answers if untouched and _digest(s.given) not in untouched]:
-        notes.append(f"The code that is given has changed in {first_few(restarted)}: check yours.")
-    if stray:
+        merged += [_filled(slot, filled.get(slot)), *map(_as_added, added.get(slot, []))]
+    answered = [slot for slot in filled if slot.role == "answer"]
+    notes = [f"Answers carried over: {len(answered)}."]
+    if changed := [slot.name for slot in answered if earlier and slot not in same]:
+        notes.append(f"The code that is given has changed in {first_few(changed)}: check yours.")
+    if stray := [c.name for group in added.values() for c in group if c.name and c not in slot_of]:
         notes.append(f"No step now asks for {first_few(stray)}, which is kept as your own cell.")
     return Carried({**newer, "cells": merged}, notes)
 
@@ -90,11 +91,16 @@ def stamp_of(notebook: Json) -> Json:
     return stamp if isinstance(stamp, dict) else {}
 
 
-def _is_students(cell: Cell, raw: Json, slot: Slot | None, is_stamped: bool) -> bool:
-    """Whether a cell that differs from the newer edition's is the student's, and not just older."""
-    if Slot(cell, raw, "").role in ("test", "locked"):
+def _is_work(own: Slot, newer: Slot | None, earlier: set[str]) -> bool:
+    """Whether a cell holds something of the student's, and is not merely of an earlier edition."""
+    cell = own.given
+    if not cell.gist or own.role == "test" or (newer and newer.is_blank(cell)):
         return False
-    return is_stamped or slot is None or cell.kind == "code"
+    if earlier:
+        return _digest(cell) not in earlier
+    if "checksum" in own.marks:  # with no stamp, only nbgrader's cells tell what they were
+        return own.role == "answer" and own.marks["checksum"] != checksum(cell, own.marks)
+    return newer is None or newer.role == "answer" or cell.kind == "code"
 
 
 def _filled(slot: Slot, answer: Cell | None) -> Json:

@@ -6,12 +6,18 @@ them. So a cell shows only so much, and one that goes on and on is stopped.
 
 import json
 import sys
+import time
 from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-SHOWN_WRITES, SHOWN_CHARACTERS = 4_000, 200_000  # a print is two writes, or more
-MOST_WRITES, MOST_CHARACTERS = 500_000, 50_000_000
-WRITES_A_DISPLAY = 10
+SHOWN_CHARACTERS, SHOWN_DISPLAYS = 50_000, 200
+MOST_CHARACTERS, MOST_DISPLAYS = 50_000_000, 2_000
+MOST_WRITES = 200_000  # a print is two, or more
+_AT_ONCE = 50  # writes. Later ones are gathered, and sent together
+_GATHERING = 0.5  # seconds
+_CUT = "\n[The rest of this cell's output is not shown: there is too much.]\n"
 
 
 class TooMuchOutput(BaseException):
@@ -22,48 +28,73 @@ class TooMuchOutput(BaseException):
         return ["This cell was stopped, as it went on printing. Is there an endless loop?"]
 
 
-class OutputBound:
-    """Counts what one cell has shown."""
+class Output:
+    """What one cell shows. `send` takes the name of a stream, and some text for it."""
 
-    def __init__(self, tell: Callable[[str], object]) -> None:
-        self._tell = tell
-        self.reset()
+    def __init__(self, send: Callable[[str, str], object]) -> None:
+        self._send = send
+        self._held: list[tuple[str, str]] = []
+        self.next_cell()
 
-    def reset(self, *_: object) -> None:
-        """Start on another cell."""
-        self._writes = self._characters = 0
+    def next_cell(self, *_: object) -> None:
+        """Send what is held, and count afresh."""
+        self._flush()
+        self._writes = self._characters = self._displays = 0
         self._is_cut = False
 
-    def show(self, writes: int, characters: int, send: Callable[[int], object]) -> None:
-        """Count some output, and `send` as many of its characters as there is room for."""
+    def write(self, stream: str, text: str) -> None:
+        """Show as much of `text` as there is room for."""
         room = SHOWN_CHARACTERS - self._characters
-        self._writes += writes
-        self._characters += characters
+        self._writes += 1
+        self._characters += len(text)
+        self._stop_if_endless()
         if not self._is_cut:
-            send(room)
-            self._is_cut = self._writes >= SHOWN_WRITES or characters >= room
-            if self._is_cut:
-                self._tell("\n[The rest of this cell's output is not shown: there is too much.]\n")
-        elif self._writes > MOST_WRITES or self._characters > MOST_CHARACTERS:
+            self._held.append((stream, text[:room]))
+            if len(text) > room:
+                self._cut()
+            elif self._writes <= _AT_ONCE or time.monotonic() > self._sent + _GATHERING:
+                self._flush()
+
+    def may_display(self) -> bool:
+        """Count a picture, a table or a widget, and tell whether there is room for it."""
+        self._displays += 1
+        self._stop_if_endless()
+        self._flush()
+        if self._displays > SHOWN_DISPLAYS and not self._is_cut:
+            self._cut()
+        return not self._is_cut
+
+    def _stop_if_endless(self) -> None:
+        printed = self._writes > MOST_WRITES or self._characters > MOST_CHARACTERS
+        if self._is_cut and (printed or self._displays > MOST_DISPLAYS):
             raise TooMuchOutput
+
+    def _cut(self) -> None:
+        self._is_cut = True
+        self._held.append(("stdout", _CUT))
+        self._flush()
+
+    def _flush(self) -> None:
+        for stream, writes in groupby(self._held, key=itemgetter(0)):
+            self._send(stream, "".join(text for _, text in writes))
+        self._held, self._sent = [], time.monotonic()
 
 
 def start() -> None:
     """Bound what JupyterLite's kernel prints and displays."""
     kernel: Any = sys.modules["pyodide_kernel"]
-    shell, stream = sys.modules["IPython"].get_ipython(), kernel.LiteStream
-    write, publish = stream.write, shell.display_pub.publish
-    bound = OutputBound(lambda notice: write(kernel.stdout_stream, notice))
-
-    def bounded_write(self: object, text: str) -> None:
-        bound.show(1, len(text), lambda room: write(self, text[:room]))
+    shell = sys.modules["IPython"].get_ipython()
+    write, publish = kernel.LiteStream.write, shell.display_pub.publish
+    output = Output(lambda name, text: write(getattr(kernel, f"{name}_stream"), text))
 
     def bounded_publish(*arguments: Any, **options: Any) -> None:
-        bound.show(WRITES_A_DISPLAY, 0, lambda _: publish(*arguments, **options))
+        if output.may_display():
+            publish(*arguments, **options)
 
-    stream.write, shell.display_pub.publish = bounded_write, bounded_publish
-    shell.events.register("pre_run_cell", bound.reset)
-    shell.events.register("post_run_cell", bound.reset)
+    kernel.LiteStream.write = lambda stream, text: output.write(stream.name, text)
+    shell.display_pub.publish = bounded_publish
+    shell.events.register("pre_run_cell", output.next_cell)
+    shell.events.register("post_run_cell", output.next_cell)
 
 
 def correct(both: str) -> None:

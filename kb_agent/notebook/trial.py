@@ -162,7 +162,7 @@ def _run(file: str, steps: list[Step], names: dict[str, Any]) -> Trial:
     from IPython.utils.capture import capture_output
 
     names.update(__name__="__main__", exit=sys.exit, quit=sys.exit, input=_no_input)
-    failures, stopped = [], []
+    failures, stopped, last_why = [], [], None
     for number, step in enumerate(steps, 1):
         source, nowhere = INSTALLS.sub(r"\1pass", step.source), _Nowhere()
         try:
@@ -178,7 +178,8 @@ def _run(file: str, steps: list[Step], names: dict[str, Any]) -> Trial:
             if step.points is None and isinstance(error, OutOfTime):
                 stopped.append(f"{step.name}: {why}")
         if why and step.points is not None:  # the tests say what another cell's error has cost
-            failures.append(f"{step.name}: {why}")
+            failures.append(f"{step.name}: {'likewise' if why == last_why else why}")
+            last_why = why
     return Trial(file, sum(step.points is not None for step in steps), failures, stopped)
 
 

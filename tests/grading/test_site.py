@@ -1,5 +1,6 @@
 """What a site refuses, and what goes into it. tests/platforms builds one, and uses it."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import tarfile
 import zipfile
 
 import pytest
+from wheel.wheelfile import WheelFile
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course
@@ -48,6 +50,30 @@ def test_what_must_not_be_public_is_refused(course, tmp_path, secret, place, cau
     with pytest.raises(InputError, match=cause):
         build_site(course, tmp_path / "site")
     assert not (tmp_path / "site").exists()
+
+
+def test_a_handout_has_this_course_s_releases_and_a_new_version_when_they_change(
+    cli, course, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("PATH", "")  # no npm
+    shutil.rmtree(course.root / "release/ex4")
+    (course.root / "release/ex1/private").mkdir()
+    (course.root / "release/ex1/private/key.txt").write_text("42")
+
+    def hand_out():
+        said = cli("course", "handout", "--course", course.root, "--out", tmp_path / "out").out
+        [wheel] = (tmp_path / "out").glob("*.whl")
+        assert "ex1/behavior_trees.ipynb" in said and wheel.name in said
+        return wheel.name, wheel.read_bytes()
+
+    name, data = hand_out()
+    with WheelFile(tmp_path / "out" / name) as wheel:  # which verifies each file's digest
+        held = "\n".join(each for each in wheel.namelist() if wheel.read(each) is not None)
+    assert "notebooks/ex3/" in held and "kb_agent/problems/" in held
+    assert not re.search("notebooks/ex4|private/|/course/|grading", held)
+    assert hand_out() == (name, data)
+    (course.root / "release/ex1/notes.txt").write_text("new")
+    assert hand_out()[0] != name
 
 
 def test_a_folder_with_other_files_is_not_replaced(course, tmp_path):

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -14,6 +15,7 @@ from nbgrader.utils import compute_checksum
 
 from kb_agent.checks import hand_in
 from kb_agent.notebook import last_cell, trial
+from kb_agent.notebook.cells import Master
 from kb_agent.notebook.last_cell import NotHandedIn
 
 RIGHT = "def double(n):\n    return 2 * n"
@@ -96,6 +98,53 @@ def test_code_that_ends_python_still_leaves_a_zip(desk):
     write("a.ipynb", "import os; os._exit(3)")
     assert "its code ended Python itself, with status 3" in repr(hand_in("hw", "a.ipynb"))
     assert (desk / "Hw.zip").is_file()
+
+
+def test_the_copy_that_is_open_is_handed_in_though_the_original_has_answers_too(monkeypatch):
+    write("a.ipynb", "def double(n): return 0")
+    write("a-Copy1.ipynb")
+    monkeypatch.setenv("JPY_SESSION_NAME", "/home/kim/a-Copy1.ipynb")
+    assert b"2 * n" in packed(hand_in("hw", "a.ipynb"))["a.ipynb"]
+
+
+def test_an_endless_cell_that_an_answer_needs_is_named_and_the_rest_is_tried(monkeypatch):
+    monkeypatch.setattr(trial, "OWN_CELL_SECONDS", 0.3)
+    write("a.ipynb", "def double(n): return TWO * n")
+    notebook = nbformat.read("a.ipynb", 4)
+    notebook.cells.insert(2, new_code_cell("TWO = 2\nwhile True: pass"))
+    nbformat.write(notebook, "a.ipynb")
+    monkeypatch.setattr(last_cell, "masters_of", lambda _: [Master.given("a", released())])
+    assert hand_in("hw", "a.ipynb").verdicts() == [
+        "a.ipynb: 1 of 1 visible tests pass.",
+        "  your cell 'TWO = 2': it ran too long, and was stopped. Is there an endless loop?",
+    ]
+
+
+def released():
+    write("a.blank", "# YOUR CODE HERE", essay="YOUR ANSWER HERE")
+    return nbformat.read("a.blank", 4)
+
+
+def test_a_scratch_version_that_was_deleted_stops_nothing_once_the_file_is_saved(monkeypatch):
+    write("a.ipynb")
+    history = ["", RIGHT, "def double(n): return 'scratch'", "hand_in('hw', 'a.ipynb')"]
+    monkeypatch.setattr(last_cell, "_history", lambda: history)
+    with pytest.raises(NotHandedIn, match="Save with Ctrl"):
+        hand_in("hw", "a.ipynb")
+    notebook = nbformat.read("a.ipynb", 4)
+    notebook.cells[-1].execution_count = 3
+    nbformat.write(notebook, "a.ipynb")
+    assert "1 of 1" in repr(hand_in("hw", "a.ipynb"))
+
+
+@pytest.mark.parametrize("fault", [None, RuntimeError])
+def test_when_colab_does_not_answer_the_student_is_told_what_to_do(monkeypatch, fault):
+    message = Mock(MessageError=RuntimeError)
+    message.blocking_request = Mock(return_value=None, side_effect=fault)
+    monkeypatch.setitem(sys.modules, "google.colab", Mock())
+    monkeypatch.setitem(sys.modules, "google.colab._message", message)
+    with pytest.raises(NotHandedIn, match="Colab did not give this notebook"):
+        hand_in("hw", "a.ipynb")
 
 
 def test_part_marks_are_not_called_a_pass():

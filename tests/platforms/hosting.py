@@ -59,12 +59,24 @@ def new_student(browser, host, elsewhere):
     return context.new_page()
 
 
+def in_firefox(browser):
+    """A page in a new profile of Firefox."""
+    unset = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
+    page = browser.firefox("light").new_page(viewport={"width": 1366, "height": 768}, **unset)
+    page.set_default_timeout(PATIENCE)
+    return page
+
+
 class Lite(Notebook):
     """A notebook that is open in JupyterLite."""
 
     def __init__(self, page, kernel=True):
         self.page, self.cells = page, page.locator(".jp-Notebook .jp-CodeCell")
         self.cells.first.wait_for(state="attached")
+        page.evaluate("""async () => {
+            await jupyterapp.restored;
+            await jupyterapp.shell.currentWidget.revealed;
+        }""")
         if kernel:
             self.wait_for_kernel()
 
@@ -132,8 +144,9 @@ class Lite(Notebook):
         self.command("notebook:enter-edit-mode")
         cell.locator(".cm-content").click()
         self.page.keyboard.press("Control+a")
-        self.page.keyboard.insert_text(text)
+        self.page.evaluate("(text) => document.execCommand('insertText', false, text)", text)
         self.page.keyboard.press("Escape")
+        assert self.source(cell_id) == text
 
     def source(self, cell_id):
         script = "() => jupyterapp.shell.currentWidget.model.toJSON().cells"

@@ -1,4 +1,4 @@
-"""A student's first hour, in Chromium, with no network but the site."""
+"""A student's first hour, in Chromium with no network but the site, and in Firefox."""
 
 import json
 import zipfile
@@ -7,26 +7,29 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, collect, grade
 from kb_agent.grading.storage.seed import seed_for
 from tests.browser import browser  # noqa: F401
-from tests.platforms.hosting import CELLS, Lite, answer, new_student, web_host
+from tests.platforms.hosting import CELLS, Lite, answer, in_firefox, new_student, web_host
 from tools.masters import MASTERS
 
 pytestmark = pytest.mark.platform
 
 
 @pytest.fixture
-def first_page(browser, site):  # noqa: F811
+def first_page(browser, site, request):  # noqa: F811
     elsewhere = []
     with web_host(site.parent) as host:
-        page = new_student(browser, host, elsewhere)
+        is_firefox = getattr(request, "param", None) == "firefox"
+        page = in_firefox(browser) if is_firefox else new_student(browser, host, elsewhere)
         page.goto(f"{host.address}{quote(site.name)}/")
         yield page
         page.context.close()
     assert not elsewhere
 
 
+@pytest.mark.parametrize("first_page", ["chromium", "firefox"], indirect=True)
 def test_from_the_first_page_to_a_graded_zip(first_page, course, tmp_path):
     page = first_page
     expect(page.get_by_text("Your work is kept in this browser only")).to_be_visible()
@@ -57,7 +60,7 @@ def test_from_the_first_page_to_a_graded_zip(first_page, course, tmp_path):
     expect(widget.get_by_role("slider")).not_to_have_value("0")
     page.screenshot(path=tmp_path / "widget.png")
 
-    notebook.command("docmanager:save")
+    page.on("dialog", lambda leave: leave.accept())
     page.reload()
     notebook = Lite(page)
     assert notebook.source("list-enqueue") == answer("list-enqueue")
@@ -70,7 +73,7 @@ def test_from_the_first_page_to_a_graded_zip(first_page, course, tmp_path):
     download.value.save_as(tmp_path / "download" / "kimash_1_1_Ex0.zip")
 
     collect(Course(course), "ex0", tmp_path / "download")
-    [result] = grade(Course(course), "ex0").results
+    [result] = [r for r in grade(Course(course), "ex0").results if "kimash" in r.student.id]
     step = CELLS["test-list-enqueue"].grading["points"]  # 70% of its worth; the rest is for no leak
     assert result.score == pytest.approx(step / 0.7, abs=0.01)
 
@@ -84,6 +87,26 @@ def test_a_copy_for_colab_installs_from_wherever_the_site_is(first_page, site):
     assert first.endswith(f"%pip install --quiet {first_page.url}{wheel.name}")
 
 
+def test_a_copy_for_colab_that_cannot_be_fetched_is_not_saved(first_page):
+    downloads = []
+    first_page.on("download", lambda download: downloads.append(download))
+    first_page.route("**/colab/**", lambda route: route.fulfill(status=404, body="Not found"))
+    first_page.on("dialog", lambda dialog: dialog.dismiss())
+    with first_page.expect_event("dialog") as told:
+        first_page.locator("a.colab").first.click()
+    assert "could not be fetched" in told.value.message and not downloads
+
+
+def test_the_first_page_fits_a_phone_and_its_links_lead_somewhere(first_page, site, tmp_path):
+    first_page.set_viewport_size({"width": 320, "height": 640})
+    first_page.screenshot(path=tmp_path / "phone.png", full_page=True)
+    assert first_page.evaluate("document.documentElement.scrollWidth") <= 320
+    wheel = first_page.locator("a[href$='.whl']").get_attribute("href")
+    assert "kb_agent/cli/learn.py" in zipfile.ZipFile(site / wheel).namelist()
+    for path in bundled("notebooks").glob("*.ipynb"):
+        expect(first_page.get_by_role("link", name=path.name, exact=True)).to_be_visible()
+
+
 def test_the_site_holds_no_master_hidden_test_or_seed(site, course):
     secrets = {"BEGIN HIDDEN TESTS", "BEGIN SOLUTION", (course / "seed.txt").read_text().strip()}
     secrets |= {seed_for(course, master.parent.name) for master in MASTERS} | {str(course)}
@@ -93,6 +116,7 @@ def test_the_site_holds_no_master_hidden_test_or_seed(site, course):
             contents |= {wheel / name: archive.read(name) for name in archive.namelist()}
     notebooks = [path for path in contents if path.suffix == ".ipynb"]
     notebooks = [path for path in notebooks if path.stem != "jupyter-lite"]  # its settings
-    assert len(notebooks) == 2 * (len(MASTERS) + 1)
+    each = len(MASTERS) + len([*bundled("notebooks").glob("*.ipynb")])
+    assert len(notebooks) == 4 * each  # for the browser, for Colab, and in the two wheels
     assert [path for path in notebooks if b"hidden=True" in contents[path]] == []
     assert [(p, s) for p, data in contents.items() for s in secrets if s.encode() in data] == []

@@ -115,8 +115,9 @@ def test_a_loop_that_prints_is_stopped_and_one_that_does_not_can_be(student, tmp
     notebook.type_in("list-new", "node = 1\nwhile node:\n    print(node)")
     output = notebook.run_cell("list-new")
     expect(output).to_contain_text("This cell was stopped, as it went on printing")
-    assert len(output.inner_text()) < 10_000
-    assert notebook.run("print('x' * 10**7)").inner_text().endswith("there is too much.]\n")
+    assert len(output.inner_text()) < 51_000
+    notebook.type_in("list-new", "print('x ' * 10**7)")
+    expect(notebook.run_cell("list-new")).to_contain_text("is not shown: there is too much")
 
     notebook.start("while node: pass")
     page.get_by_role("button", name="Interrupt the kernel").click()
