@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Literal
 
+from kb_agent.files import InputError
 from kb_agent.planning.control.budget import Budget, LimitReached, Statistics
 from kb_agent.planning.explanation import idle_actions, why_no_plan
 from kb_agent.planning.ground.grounding import TooLargeToGround
@@ -108,7 +109,8 @@ class Result:
     def _within_limits(self, work: Callable[[Budget], Iterator[str]], most: float) -> list[str]:
         """What some work can say in `most` seconds, and half of what the search left over."""
         budget, said = Budget(min(self.seconds_left / 2, most), None, self.memory_limit), []
-        with suppress(LimitReached, TooLargeToGround, RecursionError):
+        # A trial may come upon a step that the search never did, and whose cost is bad input.
+        with suppress(LimitReached, TooLargeToGround, RecursionError, InputError):
             for sentence in work(budget):
                 said.append(sentence)
         return said
