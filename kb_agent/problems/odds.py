@@ -76,7 +76,7 @@ class Odds(Problem[Chance]):
         middle = dice.pick(frontier(visited, size))
         breezy = sorted(exposed, key=lambda at: distance(at, middle))[: 2 + (level == 2)]
         rows = [(*at, at in breezy) for at in visited]
-        prior = dice.pick([0.1, 0.2, 0.25, 0.3, 0.4])
+        prior = dice.pick([0.1, 0.2, 0.3, 0.4])  # one digit, so that the arithmetic is alike
         survey = cls(level, size, rows, prior, middle)
         if len(survey.suspects) != (3 if level == 1 else 4):
             return None

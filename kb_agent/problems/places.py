@@ -80,8 +80,9 @@ class Places(Problem[set[Pose]]):
 
     @classmethod
     def invent(cls, level: int, dice: Dice) -> Self | None:
-        size = dice.pick([(4, 4), (5, 3), (4, 4)] if level == 3 else [(3, 3), (4, 3), (3, 4)])
-        start, *dangers = dice.sample(squares(size), 2 + (level == 3) + dice.between(0, 1))
+        small, large = [(3, 3), (4, 3), (3, 4)], [(4, 4), (5, 3)]
+        size = dice.pick({1: small, 2: small + large, 3: large}[level])
+        start, *dangers = dice.sample(squares(size), dice.between(2 + (level > 1), 3 + (level > 1)))
         wumpuses = dangers[:1] if len(dangers) > 1 else []
         pits, facing = sorted(dangers[len(wumpuses) :]), dice.pick(list(_FACINGS))
         actions = ["forward"] * (2 + (level == 3))
