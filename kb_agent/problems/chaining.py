@@ -164,7 +164,9 @@ class Chaining(Problem[list[Step]]):
         """Such text as "Q by 3", "3: Q", "A & B => Q", "Q from A and B" or "Q, R, S"."""
         text = re.sub(r"^\d+[.):]", "", text.strip())  # it may be the line's number, not a rule's
         cited = [int(number) for number in re.findall(_CITATION, text)][-1:]
-        text = re.split(ARROW, re.sub(_CITATION, " ", text))[-1]
+        text = re.sub(_CITATION, " ", text)
+        cited = cited or self._written_out(text)
+        text = re.split(ARROW, text)[-1]
         text = re.split(r"(?i)\b(?:by|from|since|because)\b|\(", text)[0]
         letters = re.findall(r"[^\W_]", re.sub(_FILLER, " ", text))
         if cited and not 1 <= cited[0] <= len(self.clauses):
@@ -173,6 +175,11 @@ class Chaining(Problem[list[Step]]):
             raise line.error("write one symbol and its rule's number, as in Q by 3")
         rule = cited[0] if cited else None
         return [Step(name_among(self._symbols, each, line), rule, line.number) for each in letters]
+
+    def _written_out(self, text: str) -> list[int]:
+        """The number of the rule that such text as "A & B => Q" spells, if it spells one."""
+        sides = [sorted(re.findall(r"\b\w\b", side.upper())) for side in re.split(ARROW, text)]
+        return [n for n, (body, head) in enumerate(self.clauses, 1) if sides == [body, [head]]][:1]
 
     def judge(self, given: list[Step]) -> Mark:
         known, fault = self._follow(given)

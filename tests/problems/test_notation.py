@@ -184,6 +184,7 @@ WRONG = [
     ("odds", "0.04 / 0.232 = 0.17", 1 / 3, None, "0.072 / 0.232"),
     ("chaining", "G\nB", 0, "too early", "needs B"),
     ("chaining", "B\nG by 3", 1 / 2, "one premise", "needs X"),
+    ("chaining", "A => B\nX & A => G", 1 / 2, "one premise", "needs X"),
     ("chaining", "X\nG by 3", 0, "affirmed consequent", "no rule concludes X"),
     ("resolution", "1, 4: (empty)", 0, "two at once", "Line 1"),
     ("resolution", "1, 2: Q\n3, 5: P", 1 / 4, "lost literal", "give P ∨ ¬Q, not P"),
