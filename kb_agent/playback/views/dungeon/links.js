@@ -1,10 +1,10 @@
 // A dungeon's causal links, in words. The facts are those of bridges/agent/domain.pddl.
 
 /** "bridge2" as "bridge 2", "area3" as "area 3", and "door-a" as "door A". */
-const said = (name) =>
+export const said = (name) =>
   name
-    .replace(/^(bridge|area)/, "$1 ")
-    .replace(/^door-(.)/, (_, key) => `door ${key.toUpperCase()}`);
+    .replace(/\b(bridge|area)(?=\d)/g, "$1 ")
+    .replace(/\bdoor-(.)/, (_, key) => `door ${key.toUpperCase()}`);
 
 const joins = (gate, _head, _end, from, to) => `${gate} leads from ${from} to ${to}`;
 const WORDS = {

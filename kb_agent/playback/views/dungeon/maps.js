@@ -164,7 +164,7 @@ function createMap(trace, moments, select, cellAt) {
     return svg("g", { class: kind, transform: at(square), "data-lit": String(square) }, box);
   }
 
-  /** Show `closeUp` squares around one, moving only when it nears the edge. */
+  /** Show `closeUp` squares around one, moving only when it nears the edge. Says which those are. */
   function look(focus, closeUp) {
     const [width, height] = size.map((n, axis) => Math.min(n, closeUp?.[axis] ?? n));
     const from = (place, seen, all) =>
@@ -174,9 +174,12 @@ function createMap(trace, moments, select, cellAt) {
     const view = [box[0] - room, box[1], width + room, height + room]
       .map((n) => n * side)
       .join(" ");
-    if (element.getAttribute("viewBox") === view) return;
-    element.setAttribute("viewBox", view);
-    refill(margin, drawMargin([box[0], box[1]], [width, height], room));
+    if (element.getAttribute("viewBox") !== view) {
+      element.setAttribute("viewBox", view);
+      refill(margin, drawMargin([box[0], box[1]], [width, height], room));
+    }
+    const within = (n, low, length) => n >= low && n < low + length;
+    return (at) => within(at[0] - 1, box[0], width) && within(size[1] - at[1], box[1], height);
   }
 
   /** Blank paper all round the squares on show, with the numbers of their columns and rows. */
@@ -186,7 +189,7 @@ function createMap(trace, moments, select, cellAt) {
     const every = width > 28 || height > 22 ? 5 : 1;
     const numbered = (first, length) =>
       Array.from({ length }, (_, n) => first + n).filter((n) => n % every === 0);
-    const label = (n, x, y) => svg("text", { x, y, "font-size": room * CELL * 0.66 }, n);
+    const label = (n, x, y) => svg("text", { x, y, "font-size": room * CELL * 0.58 }, n);
     return [
       svg("path", { d: paper }),
       numbered(left + 1, width).map((n) =>
@@ -221,15 +224,20 @@ function createMap(trace, moments, select, cellAt) {
         svg("polyline", { class: kind, points: squares.map(center).join(" ") }),
       ),
     );
+    const isOnShow = look(focus, closeUp || null);
+    const isFree = (at) =>
+      isOnShow(at) &&
+      rows[size[1] - at[1]]?.[at[0] - 1] === "." &&
+      keyOf(at) !== keyOf(moment.step.square) &&
+      !cellAt(at, state).icons?.some((name) => name !== "safe");
     refill(
       over,
-      areas.map((area) => drawArea(area, corner, CELL)),
+      areas.map((area) => drawArea(area, corner, CELL, isFree)),
       state.death && icon("dead-agent", ...center(moment.step.square), CELL * 1.2),
       mistakes.map((each) => frame(each.square, `mistake ${each.kind}`, 16)),
       evidence.map((each) => frame(each, "evidence")),
       square && frame(square, "selected"),
     );
-    look(focus, closeUp || null);
   }
 
   return { element, show };

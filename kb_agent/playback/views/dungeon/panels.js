@@ -4,7 +4,7 @@ import { button, html, refill } from "../../player/dom.js";
 import { createPlanPanel } from "../bridges/plan.js";
 import { keyOf, nameOf } from "../wumpus/history.js";
 import { createProofPanel } from "../wumpus/proof.js";
-import { inWords } from "./links.js";
+import { inWords, said } from "./links.js";
 
 const ALWAYS_SHOWN = /^\((has|opened|down) /; // every step also has a link for where it is done
 /** @type {[RegExp, string, string][]} */
@@ -25,7 +25,8 @@ export function createLinkedPlan(showCause) {
         ? link
         : { ...link, consumer: null },
     );
-    plan.show({ ...moment, shown: shown && { ...shown, links } });
+    const steps = shown?.steps.map((step) => ({ ...step, text: said(step.text) }));
+    plan.show({ ...moment, shown: shown && { ...shown, steps, links } });
     if (!lastBreak?.square) return;
     const follow = () => showCause(lastBreak);
     const title = `Show the proof about ${nameOf(lastBreak.square)}`;
