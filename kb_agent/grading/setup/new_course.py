@@ -16,6 +16,8 @@ from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.seed import SEED_FILE
 from kb_agent.grading.storage.transaction import transaction
 
+NOTES = "teaching-notes.md"
+
 
 def init_course(
     folder: str | PathLike[str],
@@ -38,6 +40,7 @@ def init_course(
     with course.lock():
         _write_absent(root / LESSONS_FILE, (lessons := Lessons.of(root)).text())
         _write_absent(root / SEED_FILE, secrets.token_hex(32) + "\n", private=True)
+        _write_absent(root / NOTES, read_text(bundled("course") / NOTES))
         (root / "exchange").mkdir(exist_ok=True)
         offered = lessons_in(Path(masters or bundled("course") / "source"))
         if masters is not None or not lessons.given:  # later lessons are for `course upgrade`
