@@ -61,13 +61,12 @@ class _Record(msgspec.Struct):
 
 
 def class_list(course: Course) -> list[Holder]:
-    """The students, by surname."""
+    """The students who are in the class now, by surname."""
     with course.lock(), course.gradebook() as book:
         roster = Roster(course, book)
-        people = sorted(
-            roster.people.values(), key=lambda p: ((p.last_name or p.id).casefold(), p.id)
-        )
-        return [Holder("student", each.id, roster.identity(each.id).name) for each in people]
+    present = {s: who for s, who in roster.identities().items() if not roster.is_dropped(s)}
+    order = sorted(present, key=lambda s: ((roster.people[s].last_name or s).casefold(), s))
+    return [Holder("student", student, present[student].name) for student in order]
 
 
 def secret_for(course: Course, use: str, name: str) -> str:

@@ -197,3 +197,11 @@ def test_a_picture_keeps_its_colors_outside_a_browser():
 
     pixels = imread(io.BytesIO(typeset("picture", draw_cave(4, 4, pits=[(3, 1)]).svg, "png")))
     assert pixels[..., :3].mean() > 0.8
+
+
+def test_a_student_who_has_left_gets_no_paper(cli, root, enroll, exam):
+    enroll(CLASS)
+    assert cli("course", "roster", "--drop", "kash", "--course", root).status == 0
+    exam("traversal", "--spares", 0)
+    [pages] = pages_by_code(root / "out/papers.pdf").values()
+    assert "Lee Birch" in pages[0]
