@@ -65,6 +65,8 @@ def _hand_in(assignment: str, files: list[str], partial: bool) -> HandIn:
             f"the saved {file} has another {unsaved[0]} than the one that you last ran. "
             "Save with Ctrl+S, and run this cell again."
         )
+    if _shell():
+        print("Trying your work on the visible tests. This can take a few minutes.", flush=True)
     return pack(assignment, home, choice, found)
 
 
@@ -109,10 +111,14 @@ def _defined(source: str) -> set[str]:
 
 def _history() -> list[str]:
     """The cells that this kernel has run, by their numbers, unless the file is surely saved."""
-    ipython: Any = sys.modules.get("IPython")
-    shell = ipython and ipython.get_ipython()
+    shell = _shell()
     is_saved = _in_colab() or _IS_SAVED in os.environ
     return list(shell.history_manager.input_hist_raw) if shell and not is_saved else []
+
+
+def _shell() -> Any:
+    ipython: Any = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
 
 
 def _from_colab() -> bytes:

@@ -53,7 +53,7 @@ def packed(done):
 def desk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(last_cell, "_history", list)
+    monkeypatch.setattr(last_cell, "_shell", lambda: None)
     return tmp_path
 
 

@@ -46,6 +46,21 @@ def test_what_is_typed_survives_a_reload_at_once_whether_or_not_it_was_run(stude
         notebook.wait_for_source("list-new", text)
 
 
+def test_a_second_tab_of_the_same_notebook_catches_up_and_overwrites_nothing(student):
+    first = student(kernel=False)
+    first.type_in("list-new", "in_the_first = 1")
+    first.command("docmanager:save")
+    tab = first.page.context.new_page()
+    tab.goto(f"{first.page.url.partition('?')[0]}?path={LIST}")
+    second = Lite(tab, kernel=False)
+    second.type_in("list-enqueue", "in_the_second = 2")
+    second.command("docmanager:save")
+    tab.close()
+    first.page.evaluate("dispatchEvent(new Event('focus'))")  # a headless page never loses it
+    first.wait_for_source("list-enqueue", "in_the_second = 2")
+    assert first.source("list-new") == "in_the_first = 1"
+
+
 def test_a_back_up_is_restored_in_a_new_profile_handed_in_and_graded(student, course, tmp_path):
     first = student(kernel=False)
     for step in ("list-new", "list-enqueue"):

@@ -22,7 +22,8 @@ export function addBackups(lab, app, menus, drive, saver) {
 }
 
 async function backUp(lab, drive) {
-  const files = (await drive.allWork()).map(({ path, type, format, content, last_modified }) => {
+  const work = (await drive.allWork()).filter(({ path }) => !path.endsWith(".zip")); // hand-ins
+  const files = work.map(({ path, type, format, content, last_modified }) => {
     const shown = type === "notebook" && drive.opened(path)?.model.toJSON(); // if saving fails
     return { path, type, format, content: shown || content, last_modified };
   });

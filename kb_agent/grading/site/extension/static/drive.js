@@ -48,17 +48,19 @@ export class Drive {
   }
 
   /** The site's own version of a file as it is today, or null. */
-  async handedOut(path) {
+  async handedOut(path, format = "json") {
     const address = `${this.site}files/${this.lab.coreutils.URLExt.encodeParts(path)}`;
     const reply = await fetch(address, { cache: "no-cache" }).catch(() => null);
     if (!reply?.ok) return null;
-    if (path.endsWith(".ipynb")) return { content: await reply.json().catch(() => null) };
-    return { content: await reply.text() };
+    if (format === "json") return { content: await reply.json().catch(() => null) };
+    if (format === "text") return { content: await reply.text() };
+    const bytes = new Uint8Array(await reply.arrayBuffer());
+    return { content: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join("")) };
   }
 
   /** Whether a file holds anything that the site could not give again. */
   async isWork(file) {
-    const given = await this.handedOut(file.path);
+    const given = await this.handedOut(file.path, file.format);
     return !given || gist(given) !== gist(file);
   }
 
@@ -71,6 +73,12 @@ export class Drive {
       else if (await this.isWork(file)) found.push(file);
     }
     return found;
+  }
+
+  /** Whether another tab has saved an open document since this one did. */
+  async isSavedElsewhere(context) {
+    const stored = await this.contents.get(context.path).catch(() => null);
+    return stored !== null && stored.last_modified > context.contentsModel.last_modified;
   }
 
   /** Keep a version of the file at `path` that is not to stay there, and say where. */

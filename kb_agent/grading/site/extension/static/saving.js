@@ -9,12 +9,13 @@ export class Saver {
   constructor(lab, drive) {
     this.lab = lab;
     this.drive = drive;
-    this.watched = new WeakMap();
+    this.watched = new Map();
     this.unsaved = new Set(); // Jupyter's own flag forgets a change that is made during a save
     this.timer = 0;
     this.key = `kb-agent unsaved ${drive.site} `;
     this.recovered = this.recover();
     window.addEventListener("pagehide", () => this.stash());
+    window.addEventListener("focus", () => this.catchUp());
     document.addEventListener("visibilitychange", () => this.saveAll());
   }
 
@@ -25,7 +26,10 @@ export class Saver {
   }
 
   async follow(context) {
-    context.disposed.connect(() => this.unsaved.delete(context));
+    context.disposed.connect(() => {
+      this.watched.delete(context);
+      this.unsaved.delete(context);
+    });
     await context.ready;
     if ((await this.recovered).includes(context.path)) await context.revert();
     this.saveInTurn(context);
@@ -42,6 +46,10 @@ export class Saver {
     let last = Promise.resolve();
     const next = async () => {
       const changes = context.changes;
+      if (await this.drive.isSavedElsewhere(context)) {
+        // Jupyter will ask whether to overwrite that, and a hurried yes must lose nothing.
+        await this.drive.keep(context.path, await this.drive.read(context.path));
+      }
       await save();
       if (context.changes === changes) this.unsaved.delete(context);
     };
@@ -58,6 +66,17 @@ export class Saver {
     this.timer = 0;
     const saves = await Promise.allSettled([...this.unsaved].map((context) => context.save()));
     return saves.every((save) => save.status === "fulfilled");
+  }
+
+  /** Show what was saved in another tab. A new one opens the same notebooks as the last. */
+  async catchUp() {
+    for (const context of this.watched.keys()) {
+      const isStale = context.isReady && (await this.drive.isSavedElsewhere(context));
+      if (isStale && !this.unsaved.has(context)) {
+        await context.revert();
+        this.unsaved.delete(context);
+      }
+    }
   }
 
   /** A closing page cannot wait for a save. Only localStorage takes text at once, and not much. */
