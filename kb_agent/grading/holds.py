@@ -27,6 +27,7 @@ class Reason(StrEnum):
     LOWERED = "lowered"
     ALTERED = "altered"
     NAMESAKE = "namesake"
+    WRONG_ID = "wrong-id"
     GROUP = "group"
     NEW_WORK = "new-work"
 
@@ -65,6 +66,8 @@ _REMEDIES = {
     Reason.ALTERED: "read the work, and run {give} or {accept}",
     Reason.NAMESAKE: "give the system's gradebook to `kb-agent course roster` and collect again "
     "(with --times, if it has a worksheet), or run {accept}",
+    Reason.WRONG_ID: "if the id is the student's, give `kb-agent course roster` a list that has "
+    "it; for a typo, run {accept}; or give a score with {give}",
     Reason.GROUP: "give the times with `kb-agent course collect {assignment} TIMES.csv`, move the "
     "other work out of submitted/, or run {give}",
     Reason.NEW_WORK: "keep it with {accept}, or go back to the work's own score with {undo}",

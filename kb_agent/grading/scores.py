@@ -14,10 +14,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 
 from nbgrader.api import Gradebook, MissingEntry
 
-from kb_agent.files import InputError, first_few
+from kb_agent.files import InputError, first_few, read_bytes
 from kb_agent.grading.attempts import uploader
 from kb_agent.grading.course import Course
 from kb_agent.grading.deadlines import Deadlines
@@ -25,6 +26,7 @@ from kb_agent.grading.digests import work_digest
 from kb_agent.grading.gradebook import Ledger, Person, Sheet
 from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.lms.identities import Identity
+from kb_agent.grading.masters.ownership import ids_of, is_problem_set, why_not_theirs
 from kb_agent.grading.masters.releases import reworded, wording_digest
 from kb_agent.grading.records import Status
 from kb_agent.grading.roster import Roster, Team
@@ -32,6 +34,8 @@ from kb_agent.grading.storage.decisions import EVERYONE, Decisions
 from kb_agent.grading.storage.receipts import receipt_in
 from kb_agent.grading.storage.transaction import transaction
 from kb_agent.grading.submissions import Submission, Submissions
+from kb_agent.notebook.cells import SUBMISSION_SIZE, Json, read_notebook
+from kb_agent.notebook.matching.student_ids import plain_id
 
 _NOISE = 0.005  # points; scores are shown to two places
 
@@ -151,6 +155,7 @@ class Scorer:
                     *late.holds,
                     *self._of_earlier_attempts(work, sheet, score, due),
                     *self._of_namesakes(work),
+                    *self._of_the_typed_id(work, team),
                 ],
             )
         guess = self._matched_by_name.get(work.student)
@@ -178,6 +183,18 @@ class Scorer:
         if best > score + _NOISE:
             cause = f"a later upload lowered it to {round(score, 2):g} from {round(best, 2):g}"
             yield Hold(Reason.LOWERED, cause)
+
+    def _of_the_typed_id(self, work: Submission, team: Team) -> Iterator[Hold]:
+        """A problem set's id chooses its problems, so it must be one of the team's own."""
+        task, folder = (
+            self._submissions.task,
+            self._course.folder("autograded", self._name, work.student),
+        )
+        for master in filter(is_problem_set, task.masters if task else ()):
+            ids = {each for entry in team.entries for each in ids_of(self._roster.identity(entry))}
+            ids -= {plain_id(other) for other in self._roster.people.keys() - team.entries}
+            if cause := why_not_theirs(master, _graded_notebook(folder / master.file), ids):
+                yield Hold(Reason.WRONG_ID, cause)
 
     def _of_namesakes(self, work: Submission) -> Iterator[Hold]:
         if others := self._namesakes.get(work.student):
@@ -245,6 +262,14 @@ class Scorer:
         if any(hold.reason is Reason.NAMESAKE for hold in settled):
             result = replace(result, uploader=None)
         return replace(result, holds=holds, adjusted=[*result.adjusted, *accepted])
+
+
+def _graded_notebook(file: Path) -> Json:
+    """One that is absent or damaged has no cells. Other holds say so."""
+    try:
+        return read_notebook(read_bytes(file, SUBMISSION_SIZE), file)
+    except InputError:
+        return {"cells": []}
 
 
 def _of_the_marking(sheet: Sheet) -> Iterator[Hold]:

@@ -21,6 +21,7 @@ from kb_agent.playback import bundle
 from kb_agent.playback.clicking import BOARDS
 from kb_agent.playback.still import still_output
 from kb_agent.problems import KINDS, LEVELS, problem
+from kb_agent.problems.base import RIGHT
 
 SEEDS = range(1, 100_000)  # few enough digits to read out to a class
 
@@ -126,7 +127,8 @@ class Practice(AnyWidget):
         if not mark.readable:
             self._reply("hint", "This cannot be marked yet", _sentence(mark.message))
         elif mark.score == 1:
-            self._reply("right", "Right", mark.message, mark.picture)
+            message = "Press Another for a new problem." if mark == RIGHT else mark.message
+            self._reply("right", "Right", message, mark.picture)
         else:
             heading = f"Partly right: {mark.score:.0%}" if mark.score else "Not yet"
             self._reply("wrong", heading, mark.message, mark.picture)

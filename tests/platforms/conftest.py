@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from kb_agent.grading import Course, init_course
+from kb_agent.grading.setup.problem_set import make_problem_set
 from tools.masters import ROOT
 
 
@@ -11,6 +12,7 @@ from tools.masters import ROOT
 def course(tmp_path_factory):
     folder = tmp_path_factory.mktemp("course") / "ai101"
     init_course(folder)
+    make_problem_set(Course(folder), "set1", "traversal:1,traversal:2,dpll:1,chaining:1")
     return folder
 
 

@@ -12,6 +12,7 @@ from kb_agent.grading.site.colab import for_colab
 from kb_agent.grading.site.contents import as_files, handed_out
 from kb_agent.grading.site.student_wheel import write_colab_wheel
 from tests.course.lessons import cells_of
+from tests.grading.solvers import worked
 from tests.platforms.hosting import web_host
 from tests.platforms.running import TRIALS, call
 from tools.masters import SOURCE
@@ -78,8 +79,24 @@ def test_the_last_cell_gives_a_zip_that_grades_like_any_other(colab, course):
     [download] = (home / "downloads").iterdir()
     assert zipfile.ZipFile(download).namelist() == ["behavior_trees.ipynb"]
     collect(Course(course), "ex1", home / "downloads")
-    [result] = grade(Course(course), "ex1").results
+    [result] = [r for r in grade(Course(course), "ex1").results if "kimash" in r.student.id]
     assert result.score == sum(cell.grading["points"] for cell in tests)
+
+
+def test_a_problem_set_needs_no_file_but_its_notebook(colab, course):
+    home, path = colab[0], "set1/set1.ipynb"
+    copy = for_colab(path, handed_out(Course(course))[0][path], "https://unused.invalid/", "")
+    (home / "set1.json").write_text(worked(json.dumps(copy), "ada"))
+    (downloads := home / "set1").mkdir()
+    places = f"OPEN, DOWNLOADS = {str(home / 'set1.json')!r}, {str(downloads)!r}"
+    own = {"PATH": f"{home / 'env/bin'}{os.pathsep}{os.environ['PATH']}"}
+    command = [home / "env/bin/python", "-c", RUN_ALL, home / "set1.json", places + STAND_IN]
+    assert "4 of 4 visible tests pass" in call(*command, cwd=home / "content", env=os.environ | own)
+    [download] = downloads.iterdir()
+    download.rename(downloads / "ada.zip")
+    collect(Course(course), "set1", downloads)
+    [result] = [r for r in grade(Course(course), "set1").results if r.student.id == "ada"]
+    assert (result.score, result.holds) == (100, [])
 
 
 @pytest.mark.parametrize("name", TRIALS)

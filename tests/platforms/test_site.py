@@ -116,7 +116,7 @@ def test_the_site_holds_no_master_hidden_test_or_seed(site, course):
             contents |= {wheel / name: archive.read(name) for name in archive.namelist()}
     notebooks = [path for path in contents if path.suffix == ".ipynb"]
     notebooks = [path for path in notebooks if path.stem != "jupyter-lite"]  # its settings
-    each = len(MASTERS) + len([*bundled("notebooks").glob("*.ipynb")])
+    each = len([*course.glob("source/*/*.ipynb")]) + len([*bundled("notebooks").glob("*.ipynb")])
     assert len(notebooks) == 4 * each  # for the browser, for Colab, and in the two wheels
     assert [path for path in notebooks if b"hidden=True" in contents[path]] == []
     assert [(p, s) for p, data in contents.items() for s in secrets if s.encode() in data] == []

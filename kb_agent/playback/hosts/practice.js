@@ -9,7 +9,8 @@ import { createResolution } from "./practice/resolution.js";
 import { createSquares } from "./practice/squares.js";
 import { hideStill } from "./still.js";
 
-// A board is made from a function that sends a click, and has an `element` and a `show(state)`.
+// A board is made from a function that sends a click, and has an `element`, a `show(state)`
+// and the number of `lines` for the answer's box.
 // It may have `below`, a picture that needs the whole width. A `data-key` keeps a button's focus.
 const BOARDS = { "safe-squares": createSquares, resolution: createResolution, dpll: createDpll };
 const SIGNS = {
@@ -121,7 +122,7 @@ export function render({ model, el }) {
     }
     // Beside a board the box keeps its size, so that Undo stays under the pointer.
     const lines = [Math.min(6, model.get("_question").lines), box.value.split("\n").length];
-    box.rows = board ? 4 : Math.min(14, Math.max(2, ...lines));
+    box.rows = board?.lines ?? Math.min(14, Math.max(2, ...lines));
     board?.show(work.board);
     showSaid(said, work.said);
     solution.hidden = !work.solution;

@@ -64,5 +64,5 @@ export function createDpll(click) {
     );
   }
 
-  return { element: html("div", { class: "board" }, help, parts), show };
+  return { element: html("div", { class: "board" }, help, parts), show, lines: 9 };
 }

@@ -55,5 +55,5 @@ export function createResolution(click) {
   }
 
   list.addEventListener("keydown", ({ key }) => key === "Escape" && chosen && choose(chosen));
-  return { element: html("div", { class: "board" }, help, list), below, show };
+  return { element: html("div", { class: "board" }, help, list), below, show, lines: 5 };
 }

@@ -54,5 +54,5 @@ export function createSquares(click) {
     return html("div", looks, label, html("div", { class: "percepts" }, percepts.map(badge)));
   }
 
-  return { element, show };
+  return { element, show, lines: 6 };
 }
