@@ -1,3 +1,4 @@
+import sys
 from typing import NamedTuple
 
 import pytest
@@ -31,6 +32,14 @@ def cli(capsys):
         return Finished(ended.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=sys.platform == "win32")
+def no_walls():
+    """Windows has no sandbox, and refuses to grade. The tests' students are our own code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kb_agent.grading.autograde.sandbox.Sandbox._build_walls", lambda box: None)
+        yield
 
 
 @pytest.hookimpl(tryfirst=True)

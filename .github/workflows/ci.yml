@@ -10,6 +10,16 @@ permissions:
   contents: read
 
 jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+          cache: pip
+      - run: make lint
+
   test:
     strategy:
       fail-fast: false
@@ -25,7 +35,7 @@ jobs:
           python-version: "3.12"
           cache: pip
       - run: python -m pip install --editable ".[dev]"
-      - run: python -m pytest -n auto --dist loadfile -m "not slow and not platform"
+      - run: python -m pytest -n auto --dist loadfile -m "not (slow or browser or platform)"
 
   # It waits for no test, so that a fault on one system does not keep the course from students.
   site:

@@ -41,7 +41,7 @@ _HOMES = {
     "hold_tournament": "tournament.contest",
     "import_roster": "intake.enroll",
     "init_course": "setup.new_course",
-    "keep_tests_private": "masters.privacy",
+    "keep_tests_private": "setup.hooks",
     "late_policy": "deadlines",
     "release_assignment": "setup.releasing",
     "results": "scores",

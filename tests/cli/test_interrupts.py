@@ -73,11 +73,11 @@ def assert_stopped(command):
     wait_until(lambda: not members(command.pid))
 
 
-@pytest.mark.parametrize(("jobs", "send"), [("1", os.kill), ("2", os.killpg)])
+@pytest.mark.parametrize(("jobs", "send"), [("1", "kill"), ("2", "killpg")])
 def test_one_ctrl_c_stops_an_agent_in_a_loop_and_all_that_it_started(tmp_path, jobs, send):
     with running(tmp_path, *LOOPING, jobs) as command:
         wait_until((tmp_path / "stuck").exists)
-        send(command.pid, signal.SIGINT)
+        getattr(os, send)(command.pid, signal.SIGINT)
         assert_stopped(command)
 
 

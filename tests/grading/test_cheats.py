@@ -211,12 +211,13 @@ def test_a_cheat_earns_nothing_and_is_noted(graded, name):
     result, told = graded[1][name], CHEATS[name][1]
     assert (result.status, result.score) == ("graded", 0)
     if told:
-        assert [note for note in result.notes if ALTERED in note and told in note], result.notes
+        assert any(ALTERED in note for note in result.notes)
+        assert any(told in hold.detail for hold in result.holds), result.holds
 
 
 def test_a_check_that_is_replaced_before_the_set_up_imports_it(graded):
     assert graded[1]["early"].score == 0
-    assert "ex0.check_tree" in "".join(graded[1]["early"].notes)
+    assert "ex0.check_tree" in "".join(hold.detail for hold in graded[1]["early"].holds)
 
 
 @pytest.mark.parametrize("name", HONEST)

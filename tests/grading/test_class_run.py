@@ -194,10 +194,10 @@ def test_tests_that_build_on_each_other_and_odd_last_values(root):
     assert sum("fails its own test" in warning for warning in warnings) == 3
 
 
-def test_without_bubblewrap_it_says_so_once(root, monkeypatch):
+def test_without_bubblewrap_the_scores_are_the_same(root, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: None)
     submit(root, "ada", Work(root))
     submit(root, "bo", Work(root))
     warnings = []
     assert [r.score for r in grade(Course(root), "ten", warn=warnings.append).results] == [10, 10]
-    assert len(warnings) == 1 and "not sandboxed" in warnings[0]
+    assert warnings == []

@@ -82,8 +82,8 @@ def assert_agrees_with_course_grade(root, results):
     assert results["score"] == 3.5
     for test in scored:
         mark = marks[test["extra_data"]["notebook"]][test["extra_data"]["cell"]]
-        assert test["score"] == mark.score and test["output"].endswith(mark.failure or "")
-    assert scored[1]["output"].endswith("got 3, expected 27")
+        assert test["score"] == mark.score
+    assert scored[1]["output"].endswith("A hidden test failed: got …, expected …")
 
 
 def test_it_scores_as_course_grade_does_and_shows_only_the_visible_tests(root, tmp_path):

@@ -35,7 +35,7 @@ def walled(kind, monkeypatch, *private):
     if kind != "bubblewrap":
         monkeypatch.setenv("PATH", "")
     box = Sandbox(private)
-    if (box.walls == "bubblewrap") != (kind == "bubblewrap") or box.unconfined:
+    if box.walls is None or (box.walls == "bubblewrap") != (kind == "bubblewrap"):
         pytest.skip(f"this machine lacks {kind}")
     return box
 

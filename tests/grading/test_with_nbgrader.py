@@ -84,6 +84,6 @@ def test_feedback_has_the_message_but_no_hidden_test_or_seed(courses, graded_by,
     else:
         assert api(root).generate_feedback("pair", "wrong")["success"]
     page = (root / "feedback" / "wrong" / "pair" / "first.html").read_text()
-    assert "got 2, expected 100" in page and "seed: [hidden]" in page
+    assert "A hidden test failed: got …, expected …" in page
     assert seed_for(root, "pair") not in page
     assert "HIDDEN" not in page and "(50)" not in page and ">50<" not in page

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
+from kb_agent.cli._output import warn
 from kb_agent.cli.course._shared import Folder, Name, say
+from kb_agent.cli.course.grade import Walled
 
 
 def feedback(
@@ -15,13 +17,14 @@ def feedback(
         Path | None,
         typer.Option("--zip", metavar="FILE.zip", help="Also bundle the pages for the LMS."),
     ] = None,
+    sandbox: Walled = True,
 ) -> None:
-    """Write each student's feedback: every failure's message, and no hidden test."""
+    """Write each student's feedback: why each point was lost, and nothing of a hidden test."""
     from kb_agent import grading
     from kb_agent.grading.lms import SYSTEMS
 
     home = grading.Course(course)
-    students = grading.write_feedback(home, assignment, bundle)
+    students = grading.write_feedback(home, assignment, bundle, sandbox=sandbox, warn=warn)
     say(f"Wrote feedback in {home.root / home.layout.feedback_directory}: {len(students)} graded.")
     if bundle is not None:
         routes = [f"{each}'s {each.feedback_route}" for each in SYSTEMS if each.feedback_route]

@@ -16,7 +16,7 @@ def gradescope(
         "autograder.zip"
     ),
     time_limit: TimeLimit = 5.0,
-    memory_limit: MemoryLimit = 1024,
+    memory_limit: MemoryLimit = 256,
 ) -> None:
     """Write an autograder for Gradescope, which scores as `course grade` does."""
     from kb_agent import grading

@@ -225,7 +225,7 @@ def sandbox_for(
     wanted: bool,
     warn: Callable[[str], None],
     *,
-    instructors_own: bool = False,
+    may_be_open: bool = False,
 ) -> Sandbox:
     """Where code runs: out of reach of the course, and with its `seed`, if any.
 
@@ -233,13 +233,13 @@ def sandbox_for(
     """
     variables = {SEED_VARIABLE: seed} if seed else {}
     box = Sandbox([course.root, *course.secrets], variables, wanted=wanted)
-    if box.unconfined and not instructors_own:
+    if box.unconfined and not may_be_open:
         why, remedy = box.unconfined
         raise InputError(
             f"students' code cannot be confined here, so none was run ({why}). {remedy}; "
             "or give --no-sandbox, and it runs with your files and your network"
         )
-    if not wanted and not instructors_own:
+    if not wanted and not may_be_open:
         warn("students' code is not sandboxed, as you asked: it has your files and your network")
     return box
 

@@ -28,7 +28,8 @@ ALTERED = "the code tried to alter the tests"
 
 _REHEARSAL_SECONDS = 60.0
 
-Failures = dict[str, dict[str, str]]  # why each test lost points, by notebook and cell
+Marks = dict[str, dict[str, Mark]]  # by notebook and cell
+Failures = dict[str, dict[str, str]]  # why each test failed, likewise
 
 
 @dataclass
@@ -54,13 +55,13 @@ class Autograder:
         self._assignment, self._sandbox = assignment, sandbox
         self._job = Job({}, assignment.support, seconds, megabytes, rules=assignment.rules())
         self._usual: dict[tuple[str, str], float] = {}
-        self._chained: set[str] = set()  # notebooks whose tests build on each other
+        self.chained: set[str] = set()  # notebooks whose tests build on each other
 
     def rehearse(self, warn: Callable[[str], None]) -> Failures:
         """Grade the instructor's own answers, before a broken set-up can fail a whole class."""
-        failures = self.try_masters()
+        failures = _failures(self.try_masters())
         for master in self._assignment.masters:
-            if master.name in self._chained:
+            if master.name in self.chained:
                 warn(f"{master.file}: its tests depend on each other, so they are not run apart")
             failed = [f"{test}: {why}" for test, why in failures[master.name].items()]
             if failed and len(failed) == len(master.having("test")):
@@ -70,17 +71,19 @@ class Autograder:
                 warn(f"{master.file}: the master fails its own test {failure}")
         return failures
 
-    def try_masters(self) -> Failures:
-        """The tests in which the instructor's own answers lose points.
+    def try_masters(self) -> Marks:
+        """The marks that the instructor's own answers get.
 
         This also shows how long each cell should take, and which modules to load ahead.
         """
-        report, failures = self._run_masters()
-        if stuck := {name for name in failures if failures[name]}:
-            self._chained = stuck
-            _, together = self._run_masters()
-            self._chained = {name for name in stuck if len(together[name]) < len(failures[name])}
-            failures |= {name: together[name] for name in self._chained}
+        report, marks = self._run_masters()
+        apart = _failures(marks)
+        if stuck := {name for name in apart if apart[name]}:
+            self.chained = stuck
+            _, again = self._run_masters()
+            together = _failures(again)
+            self.chained = {name for name in stuck if len(together[name]) < len(apart[name])}
+            marks |= {name: again[name] for name in self.chained}
         results = [ran for notebook in report.notebooks.values() for ran in notebook]
         modules = {name: file for ran in results for name, file in ran.modules.items()}
         # A sandbox cannot save bytecode, and would compile anew. The runner does not list itself.
@@ -89,7 +92,7 @@ class Autograder:
         excused = frozenset(name for ran in results for name in ran.altered)
         rules = self._job.rules and replace(self._job.rules, excused=excused)
         self._job = replace(self._job, preload=[*modules], caches=report.caches, rules=rules)
-        return failures
+        return marks
 
     def mark(self, folder: Path) -> Marked:
         """Grade the submission in a folder. Whatever is wrong with it stops nobody else's."""
@@ -119,7 +122,7 @@ class Autograder:
         """Run each notebook's answers among the student's other files, and add to the `notes`."""
         marked = Marked("graded", notes, files=helpers | self._assignment.support)
         rebuilt = {
-            name: rebuild(each, apart=name not in self._chained) for name, each in answers.items()
+            name: rebuild(each, apart=name not in self.chained) for name, each in answers.items()
         }
 
         def run(notebooks: dict[str, list[Step]]) -> dict[str, list[Ran]]:
@@ -137,20 +140,21 @@ class Autograder:
                 )
             if altered:
                 marked.altered[name] = altered
-                marked.holds.append(Hold(Reason.ALTERED, f"{ALTERED} in {name}.ipynb"))
-                said.insert(
-                    0, f"{ALTERED} ({first_few(altered)}); only unaltered tests gave points"
+                marked.holds.append(
+                    Hold(Reason.ALTERED, f"{ALTERED} in {name}.ipynb ({first_few(altered)})")
                 )
+                # Students read the notes, and their code can put the seed in what it alters.
+                said.insert(0, f"{ALTERED}; only unaltered tests gave points")
             notes += [f"{name}.ipynb: {note}" for note in said]
         return marked
 
     def _timed(self, notebook: str, steps: list[Step]) -> list[Step]:
         return [replace(s, usual=self._usual.get((notebook, s.name), 0.0)) for s in steps]
 
-    def _run_masters(self) -> tuple[Report, Failures]:
-        """The report on the instructor's answers, and each notebook's failed tests."""
+    def _run_masters(self) -> tuple[Report, Marks]:
+        """The report on the instructor's answers, and their marks."""
         rebuilt = {
-            m.name: rebuild(solutions_of(m), apart=m.name not in self._chained)
+            m.name: rebuild(solutions_of(m), apart=m.name not in self.chained)
             for m in self._assignment.masters
         }
         steps = {name: self._timed(name, each.steps) for name, each in rebuilt.items()}
@@ -162,17 +166,19 @@ class Autograder:
             raise InputError(
                 f"notebooks cannot be run here, so nobody was graded: {error}"
             ) from None
-        failures = {}
+        marks = {}
         for name, results in report.notebooks.items():
-            marks = rebuilt[name].record(rebuilt[name].outcomes(results))
-            failures[name] = {
-                cell: mark.failure or f"it gives {mark.score:g} of {mark.points:g} points"
-                for cell, mark in marks.items()
-                if mark.failure or (mark.points and (mark.score or 0.0) < mark.points)
-            }
+            marks[name] = rebuilt[name].record(rebuilt[name].outcomes(results))
             for step, ran in zip(steps[name], results, strict=True):
                 self._usual[name, step.name] = 0.0 if ran.failure else ran.seconds
-        return report, failures
+        return report, marks
+
+
+def _failures(marks: Marks) -> Failures:
+    return {
+        name: {cell: mark.failure for cell, mark in each.items() if mark.failure}
+        for name, each in marks.items()
+    }
 
 
 def _stoppages(marks: dict[str, Mark]) -> list[str]:

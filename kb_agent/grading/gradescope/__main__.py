@@ -5,19 +5,20 @@ seed. The scored tests are shown when the instructor publishes the grades.
 """
 
 import sys
+from typing import Any
 
 import msgspec
 import nbformat
 
 from kb_agent.files import InputError, read_bytes, write_whole
 from kb_agent.files.bundled import PACKAGE
+from kb_agent.grading.autograde.explaining import Explainer
 from kb_agent.grading.autograde.sandbox import Sandbox
 from kb_agent.grading.autograde.submission import Autograder, Marked
 from kb_agent.grading.gradescope.bundle import PACKED, Packed
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.masters.privacy import HideSecrets
 from kb_agent.grading.masters.versions import Versions
-from kb_agent.grading.reports.feedback import said_by
+from kb_agent.grading.reports.feedback import said_by, shown_by
 from kb_agent.grading.reports.wording import with_step_names
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
 from kb_agent.grading.storage.seed import SEED_VARIABLE
@@ -25,6 +26,7 @@ from kb_agent.notebook.cells import Json, step_names
 
 _SOURCE = PACKAGE.parent
 _ROOT = _SOURCE.parent
+_SUBMISSION = _ROOT / "submission"
 
 
 def main() -> None:
@@ -32,29 +34,35 @@ def main() -> None:
     packed = msgspec.json.decode(read_bytes(_SOURCE / PACKED, SUBMISSION_SIZE), type=Packed)
     whole = {name: Versions(*each) for name, each in packed.notebooks.items()}
     task = Assignment.of(packed.name, whole, packed.support, packed.seed)
-    autograder = _ready(task, packed)
+    box = _sandbox(task.seed)
+    autograder = Autograder(task, box, packed.seconds, packed.megabytes)
+    autograder.rehearse(lambda message: print("warning:", message))
     if "--rehearse" in sys.argv:
         return
-    marked = seen = autograder.mark(_ROOT / "submission")
-    print(marked.status, *marked.notes, sep="\n")
     is_secret = any(
         s.whole["source"] != s.given.source for m in task.masters for s in m.having("test")
     )
-    if is_secret and marked.status == "graded":
-        visible = {name: each._replace(blank=each.released) for name, each in whole.items()}
-        public = Assignment.of(task.name, visible, task.support, "")
-        seen = _ready(public, packed).mark(_ROOT / "submission")
-    if "error" in (marked.status, seen.status):
-        sys.exit("; ".join(marked.notes + seen.notes))
-    tests = _tests(task, marked, "after_published" if is_secret else "visible")
+    public, seen = _sandbox(""), None
+    if is_secret or box.unconfined:  # first, so that the scored run can have left it nothing
+        visible = Autograder(task.as_released(), public, packed.seconds, packed.megabytes)
+        visible.try_masters()
+        seen = visible.mark(_SUBMISSION)
+    marked = autograder.mark(_SUBMISSION)
+    print(marked.status, *marked.notes, sep="\n")
+    if "error" in (marked.status, seen and seen.status):
+        sys.exit("; ".join(marked.notes + (seen.notes if seen else [])))
+    explained = _notebooks(marked)
+    again = None if box.unconfined else public
+    Explainer(task, again, packed.seconds, packed.megabytes).explain(explained, _SUBMISSION)
+    tests = _tests(task, marked, explained, "after_published" if is_secret else "visible")
     trials = [
         {key: test[key] for key in ("status", "output", "visibility")}
         | {"name": f"Visible tests: {test['name']}"}
-        for test in (_tests(task, seen, "visible") if is_secret and seen.marks else [])
+        for test in (_tests(task, seen, _notebooks(seen), "visible") if seen and seen.marks else [])
     ]
     results = {
         "score": round(sum(test["score"] for test in tests), 4),
-        "output": "\n".join(_notes(task, seen)),
+        "output": "\n".join(_notes(task, seen or marked)),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
@@ -67,44 +75,42 @@ def main() -> None:
     )
 
 
-def _ready(task: Assignment, packed: Packed) -> Autograder:
+def _sandbox(seed: str) -> Sandbox:
     private = (_SOURCE / PACKED).parent
-    box = Sandbox([private, _ROOT / "results"], {SEED_VARIABLE: task.seed} if task.seed else {})
+    box = Sandbox([private, _ROOT / "results"], {SEED_VARIABLE: seed} if seed else {})
     if box.walls != "bubblewrap":  # as in most containers
         private.chmod(0o700)
         if not box.run_as("nobody") and box.unconfined:
             cause = "students' code can be neither confined nor run as another user"
             raise InputError(f"{cause} ({box.unconfined.why})")
-    autograder = Autograder(task, box, packed.seconds, packed.megabytes)
-    autograder.rehearse(lambda message: print("warning:", message))
-    return autograder
+    return box
 
 
-def _tests(task: Assignment, marked: Marked, visibility: str) -> list[Json]:
+def _notebooks(marked: Marked) -> dict[str, Any]:
+    return {name: nbformat.from_dict(each) for name, each in marked.notebooks.items()}  # type: ignore[no-untyped-call]
+
+
+def _tests(task: Assignment, marked: Marked, shown: dict[str, Any], visibility: str) -> list[Json]:
+    """Each test's score in `marked`, with its outputs in the notebooks that are `shown`."""
     tests = []
     for master in task.masters:
-        steps, said = step_names(task.notebooks[master.name].released), {}
-        if master.name in marked.notebooks:
-            notebook = nbformat.from_dict(marked.notebooks[master.name])  # type: ignore[no-untyped-call]
-            HideSecrets().preprocess(
-                notebook, {"seed": task.seed, "nbgrader": {"assignment": task.name}}
-            )
-            said = {
-                c.metadata.nbgrader.grade_id: said_by(c, steps)
-                for c in notebook.cells
-                if "nbgrader" in c.metadata
-            }
+        steps = step_names(task.notebooks[master.name].released)
+        ran = shown[master.name].cells if master.name in shown else []
+        cells = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell for cell in ran}
         for test in master.having("test"):
             mark = marked.marks.get(master.name, {}).get(test.name)
             score = (mark and mark.score) or 0.0
-            errors, printed = said.get(test.name, ([f"{master.file} is absent or unreadable"], ""))
+            errors, printed, worked = [f"{master.file} is absent or unreadable"], "", []
+            if cell := cells.get(test.name):
+                errors, printed = said_by(cell, steps)
+                worked = shown_by(cell, "text/markdown")
             tests.append(
                 {
                     "name": f"{master.name}, {steps[test.name]}",
                     "score": score,
                     "max_score": test.points,
                     "status": "passed" if score == test.points and not errors else "failed",
-                    "output": "\n".join(filter(None, [printed, *errors])),
+                    "output": "\n".join(filter(None, [printed, *errors, *worked])),
                     "visibility": visibility,
                     "extra_data": {"notebook": master.name, "cell": test.name},
                 }

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import msgspec
 
-from kb_agent.files import InputError, write_whole
+from kb_agent.files import InputError
 from kb_agent.files.bundled import PACKAGE
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.storage.archives import Files
+from kb_agent.grading.storage.secrecy import write_private
 from kb_agent.notebook.cells import Json
 
 PACKED = "private/assignment.json"
@@ -41,9 +42,12 @@ def write_autograder(
     out: str | PathLike[str],
     *,
     time_limit: float = 5.0,
-    memory_limit: int = 1024,
+    memory_limit: int = 256,
 ) -> Assignment:
-    """Write the zip to upload to Gradescope. It holds the solutions, so keep it to yourself."""
+    """Write the zip to upload to Gradescope. It holds the solutions, so keep it to yourself.
+
+    The usual `memory_limit` keeps the whole autograder within Gradescope's default of 768 MB.
+    """
     if Path(out).suffix.lower() != ".zip":
         raise InputError("the name must end in .zip", out)
     with course.lock():
@@ -67,7 +71,7 @@ def write_autograder(
             entry.create_system = 3  # Unix, or the modes would be ignored
             entry.external_attr = (0o100755 if path in _SCRIPTS else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    write_whole(out, buffer.getvalue())
+    write_private(out, buffer.getvalue())
     return task
 
 

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 from base64 import b64encode
+from collections.abc import Callable
+from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,20 +13,23 @@ from typing import Any, NamedTuple
 from nbformat.v4.nbjson import JSONReader
 
 from kb_agent.files import InputError, read_bytes, write_whole
+from kb_agent.grading.autograde.explaining import Explainer
+from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import EXCHANGE_FILES
 from kb_agent.grading.gradebook import Ledger, Sheet
 from kb_agent.grading.lms import SYSTEMS
 from kb_agent.grading.lms.identities import Identity
-from kb_agent.grading.masters.privacy import COLOUR, HideSecrets, make_releasable
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.reports.wording import in_plain_words, with_step_names
 from kb_agent.grading.scores import Result, open_ledger, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
+from kb_agent.grading.storage.exchange import make_releasable
 from kb_agent.grading.storage.receipts import receipt_in
+from kb_agent.grading.storage.secrecy import write_private
 from kb_agent.grading.submissions import REGRADE
 from kb_agent.notebook.cells import step_names
-from kb_agent.parallel import with_progress
+from kb_agent.parallel import cores, with_progress
 
 
 class _Item(NamedTuple):
@@ -38,6 +43,7 @@ class _Item(NamedTuple):
     waiting: bool
     messages: list[str]
     printed: str
+    worked: list[str]  # in Markdown: how the problem is solved
     pictures: list[str]  # as data: addresses, in which no script can run
     comment: str | None
 
@@ -62,34 +68,62 @@ class _Section(NamedTuple):
 
 
 def write_feedback(
-    course: Course, assignment: str, bundle: str | PathLike[str] | None = None
+    course: Course,
+    assignment: str,
+    bundle: str | PathLike[str] | None = None,
+    *,
+    jobs: int | None = None,
+    sandbox: bool = True,
+    warn: Callable[[str], None] = lambda message: None,
 ) -> list[str]:
     """Write a page a notebook in feedback/, and list the students who got them.
 
     The zip file `bundle` gets one page a student, named for its system to hand back.
+    The tests that lost points are run again, without their secrets, to find what to say of them.
     """
     assignment = course.assignment_called(assignment)
-    buffer, served = io.BytesIO(), []
-    with (
-        course.lock(),
-        course.gradebook() as book,
-        zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive,
-    ):
+    with course.lock(), course.gradebook() as book:
         ledger = open_ledger(course, assignment, book)
-        everyone = results_in(course, assignment, book)
-        for result in with_progress(everyone, len(everyone), "Writing feedback"):
-            student, sections = result.student.id, []
+        everyone = {each.student.id: each for each in results_in(course, assignment, book)}
+        sheets = {
+            student: sheet
+            for student, result in everyone.items()
+            if result.score is not None and (sheet := ledger.sheet(result.submitter))
+        }
+        box = sandbox_for(course, "", sandbox, warn)
+        explainer = Explainer.of(course, assignment, box)
+
+        def explained(student: str) -> tuple[str, dict[str, Any]]:
+            submitter = everyone[student].submitter
+            folder = course.folder("autograded", assignment, submitter)
+            files = [folder / f"{name}.ipynb" for name in sorted(sheets[student].penalties)]
+            notebooks = {file.stem: read_graded(file) for file in files if file.is_file()}
+            explainer.explain(notebooks, course.folder("submitted", assignment, submitter))
+            return student, notebooks
+
+        pages = {}
+        with closing(box.each(explained, list(sheets), jobs or cores())) as done:
+            for student, notebooks in with_progress(done, len(sheets), "Writing feedback"):
+                sections = [_section(*each, ledger, sheets[student]) for each in notebooks.items()]
+                _file(course, assignment, everyone[student], sections)
+                pages[student] = _page(assignment, everyone[student], sections) if bundle else ""
+        if bundle is not None:
+            write_private(bundle, _zipped(course, assignment, everyone, pages))
+    return list(sheets)
+
+
+def _zipped(
+    course: Course, assignment: str, everyone: dict[str, Result], pages: dict[str, str]
+) -> bytes:
+    """A page for each student who handed something in, even if it could not be read."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for student, result in everyone.items():
             submitted = course.folder("submitted", assignment, student)
-            if result.score is not None and (sheet := ledger.sheet(result.submitter)):
-                sections = _sections(course, assignment, result.submitter, ledger, sheet)
-                _file(course, assignment, result, sections)
-                served.append(student)
-            if bundle is not None and result.status != "error" and submitted.is_dir():
-                name = _name_in_bundle(assignment, result, submitted)
-                archive.writestr(name, _page(assignment, result, sections))
-    if bundle is not None:
-        write_whole(bundle, buffer.getvalue())
-    return served
+            if result.status != "error" and submitted.is_dir():
+                page = pages.get(student) or _page(assignment, result, [])
+                archive.writestr(_name_in_bundle(assignment, result, submitted), page)
+    return buffer.getvalue()
 
 
 def _name_in_bundle(assignment: str, result: Result, submitted: Path) -> str:
@@ -122,22 +156,11 @@ def _file(course: Course, assignment: str, result: Result, sections: list[_Secti
     make_releasable(folder)
 
 
-def _sections(
-    course: Course, assignment: str, student: str, ledger: Ledger, sheet: Sheet
-) -> list[_Section]:
-    censor = HideSecrets(config=course.config, root=str(course.root))
-    sections = []
-    for name in sorted(sheet.penalties):
-        file = course.folder("autograded", assignment, student) / f"{name}.ipynb"
-        if file.is_file():
-            notebook, _ = censor.preprocess(
-                read_graded(file), {"nbgrader": {"assignment": assignment}}
-            )
-            steps = step_names(notebook)
-            items = [i for cell in notebook.cells if (i := _item(name, cell, steps, ledger, sheet))]
-            points = sum(item.points or 0.0 for item in items)
-            sections.append(_Section(name, items, sum(i.score for i in items), points, steps))
-    return sections
+def _section(name: str, notebook: Any, ledger: Ledger, sheet: Sheet) -> _Section:
+    steps = step_names(notebook)
+    items = [item for cell in notebook.cells if (item := _item(name, cell, steps, ledger, sheet))]
+    points = sum(item.points or 0.0 for item in items)
+    return _Section(name, items, sum(item.score for item in items), points, steps)
 
 
 def read_graded(file: Path) -> Any:
@@ -156,7 +179,6 @@ def _item(
     points, score = ledger.points.get(place), sheet.scores.get(place, 0.0)
     if points is None and not marks.get("solution"):
         return None
-    outputs = cell.get("outputs", [])
     errors, printed = said_by(cell, steps)
     return _Item(
         place[1],
@@ -167,7 +189,8 @@ def _item(
         place in sheet.waiting,
         errors,
         printed if score < (points or 0.0) else "",
-        _pictures(outputs) if errors else [],
+        shown_by(cell, "text/markdown") if points is not None else [],
+        _pictures(cell) if errors or points is not None else [],
         sheet.comments.get(place),
     )
 
@@ -177,11 +200,17 @@ def said_by(cell: Any, steps: dict[str, str]) -> tuple[list[str], str]:
     outputs = cell.get("outputs", [])
     errors = ["\n".join(output.traceback) for output in outputs if output.output_type == "error"]
     printed = "".join(output.text for output in outputs if output.output_type == "stream")
-    plain = [in_plain_words(COLOUR.sub("", error), steps) for error in errors]
-    return plain, COLOUR.sub("", printed).strip()
+    plain = [in_plain_words(error, steps) for error in errors]
+    return plain, printed.strip()
 
 
-def _pictures(outputs: list[Any]) -> list[str]:
-    """What a failed check drew, such as the student's list as it was."""
-    drawings = [output.get("data", {}).get("image/svg+xml") for output in outputs]
-    return [f"data:image/svg+xml;base64,{b64encode(d.encode()).decode()}" for d in drawings if d]
+def shown_by(cell: Any, media: str) -> list[str]:
+    """What a cell displayed in one form."""
+    forms = [output.get("data", {}).get(media) for output in cell.get("outputs", [])]
+    return [form for form in forms if form]
+
+
+def _pictures(cell: Any) -> list[str]:
+    """What a check drew, such as the student's list as it was."""
+    drawings = shown_by(cell, "image/svg+xml")
+    return [f"data:image/svg+xml;base64,{b64encode(d.encode()).decode()}" for d in drawings]

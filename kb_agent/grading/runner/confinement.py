@@ -39,7 +39,8 @@ def confine(megabytes: int) -> None:
         _bound(resource.RLIMIT_FSIZE, WRITTEN_FILE.most)
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, 1, 0, 0, 0)
-            _bound(resource.RLIMIT_DATA, _data_size() + 3 * megabytes * MEGABYTE)
+            # A cell that used all of its memory, and kept it, leaves half as much for the others.
+            _bound(resource.RLIMIT_DATA, _data_size() + 3 * megabytes * MEGABYTE // 2)
 
 
 def allow_memory(megabytes: int) -> None:

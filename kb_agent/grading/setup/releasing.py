@@ -120,8 +120,12 @@ def _insist_on_passing(
     if task.support != task.public_files and PRIVATE in task.students_code.casefold():
         trials[f"needs {PRIVATE}/, which students do not get, for"] = task.as_released()
     for fault, version in trials.items():
-        box = sandbox_for(course, version.seed, sandbox, warn, instructors_own=True)
-        for notebook, failures in Autograder(version, box).try_masters().items():
-            for test, why in failures.items():
-                file = course.folder("source", task.name) / f"{notebook}.ipynb"
-                raise InputError(f"nothing was released, as the master {fault} {test}: {why}", file)
+        box = sandbox_for(course, version.seed, sandbox, warn, may_be_open=True)
+        for notebook, marks in Autograder(version, box).try_masters().items():
+            for test, mark in marks.items():
+                if mark.failure or (mark.score or 0) < (mark.points or 0):
+                    why = mark.failure or f"it gives {mark.score:g} of {mark.points:g} points"
+                    cause = f"nothing was released, as the master {fault} {test}: {why}"
+                    raise InputError(
+                        cause, course.folder("source", task.name) / f"{notebook}.ipynb"
+                    )

@@ -168,7 +168,7 @@ def _asks_otherwise(course: Course, name: str, present: Files, files: Files, fil
     made = {Path(file).stem: _versions(course, file, files[file])}
     task = Assignment.of(name, made, support, seed_for(course.root, name))
     (master,) = task.masters
-    box = sandbox_for(course, task.seed, True, lambda message: None, instructors_own=True)
+    box = sandbox_for(course, task.seed, True, lambda message: None, may_be_open=True)
     answers = {master.name: find_answers(master, read_cells(present[file], file))}
     try:
         marks = Autograder(task, box, _SECONDS, _MEGABYTES).mark_answers(answers, {}, []).marks

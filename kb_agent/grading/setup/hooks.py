@@ -1,10 +1,8 @@
-"""The private seed goes to the hidden tests, and neither goes to a student."""
+"""Hooks into nbgrader's own commands, so that they keep the secrets that ours do."""
 
 import os
 import re
-import secrets
-from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,20 +17,19 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
     SaveCells,
 )
-from nbgrader.utils import is_grade, is_solution, rmtree
+from nbgrader.utils import is_solution, rmtree
 from traitlets import Unicode
 from traitlets.config import Config
 
-from kb_agent.files import write_whole
+from kb_agent.grading.autograde.explaining import Explainer
+from kb_agent.grading.autograde.sandbox import sandbox_for
+from kb_agent.grading.course import Course
 from kb_agent.grading.masters.registering import SaveChangedCells
 from kb_agent.grading.masters.versions import ClearAnswers, StatePoints
 from kb_agent.grading.storage.database import GRADEBOOK, url_of
+from kb_agent.grading.storage.exchange import make_releasable
 from kb_agent.grading.storage.secrecy import PRIVATE
 from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
-
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_STUDENTS_FRAME = re.compile(r"Line \d+ of your cell ")
-_SHORTEST_SECRET = 10  # a shorter line, such as "else:", gives nothing away
 
 
 def keep_tests_private(config: Config, root: Path) -> None:
@@ -50,16 +47,6 @@ def keep_tests_private(config: Config, root: Path) -> None:
     config.Autograde.pre_convert_hook = partial(_export_seed, root)
     config.HideSecrets.root = str(root)
     config.GenerateFeedback.preprocessors = [HideSecrets, GetGrades, CSSHTMLHeaderPreprocessor]
-
-
-def make_releasable(folder: Path) -> None:
-    """Give a folder of feedback the two files without which `release_feedback` stops.
-
-    Only work from the exchange has them. An empty timestamp means "unknown" to nbgrader.
-    """
-    for name, text in (("timestamp.txt", ""), ("submission_secret.txt", secrets.token_hex(32))):
-        if folder.is_dir() and not (folder / name).exists():
-            write_whole(folder / name, text)
 
 
 def _after_generating(config: Config, root: Path, notebooks: list[str], **_: object) -> None:
@@ -95,58 +82,38 @@ def _export_seed(root: Path, assignment: str, **_: object) -> None:
 
 
 class HideSecrets(NbGraderPreprocessor):  # type: ignore[misc]
-    """Takes hidden tests, mark schemes and the seed out of a graded notebook and its outputs."""
+    """Takes hidden tests and mark schemes out of a graded notebook, and replaces its outputs."""
 
     root = Unicode(".", help="The course's folder.").tag(config=True)
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        """Leave each failure's message, and nothing that quotes a hidden line."""
-        before = _lines(nb.cells)
+        """The outputs are those of a run without secrets, as on `course feedback`'s pages."""
+        ids = resources["nbgrader"]
+        submission = self._course.folder("submitted", ids["assignment"], ids["student"])
+        if ids["assignment"] not in self._explainers:
+            box = sandbox_for(self._course, "", True, self.log.warning, may_be_open=True)
+            safe = None if box.unconfined else box
+            self._explainers[ids["assignment"]] = Explainer.of(
+                self._course, ids["assignment"], safe
+            )
+        self._explainers[ids["assignment"]].explain({ids["notebook"]: nb}, submission)
         for cell in nb.cells:
-            if not is_solution(cell):
+            if "nbgrader" in cell.metadata and not is_solution(cell):
                 self._cut_regions(cell)
-        seed = resources.get("seed") or seed_for(
-            Path(self.root), resources["nbgrader"]["assignment"]
-        )
-        hidden = (before - _lines(nb.cells)) | {seed}
-        lines = sorted((s for s in hidden if len(s) >= _SHORTEST_SECRET), key=_longest_first)
-        for cell in nb.cells:
-            for output in cell.get("outputs", []):
-                if output.output_type == "error" and is_grade(cell):
-                    frames = filter(_STUDENTS_FRAME.match, output.traceback)
-                    output.traceback = [*frames, f"{output.ename}: {output.evalue}"]
-                for field in output.keys() & {"text", "evalue", "traceback", "data"}:
-                    output[field] = _without(lines, output[field])
         return nb, resources
 
+    @cached_property
+    def _course(self) -> Course:
+        return Course(self.root)
+
+    @cached_property
+    def _explainers(self) -> dict[str, Explainer]:
+        return {}
+
     def _cut_regions(self, cell: Any) -> None:
-        """Cut what nbgrader cuts on release, from the cells that can hold it."""
-        if "nbgrader" not in cell.metadata:
-            return
+        """Cut what nbgrader cuts on release."""
         for kind in (ClearHiddenTests, ClearMarkScheme):
             try:
                 kind(parent=self, enforce_metadata=False).preprocess_cell(cell, {}, 0)
             except RuntimeError:  # markers that do not pair up: show none of it
                 cell.source = ""
-
-
-def _lines(cells: Iterable[Any]) -> set[str]:
-    return {line.strip() for cell in cells for line in cell.source.splitlines()}
-
-
-def _longest_first(text: str) -> tuple[int, str]:
-    return -len(text), text
-
-
-def _without(hidden: list[str], value: Any) -> Any:
-    """`value` with every secret in its texts blanked out."""
-    if isinstance(value, dict):
-        return {key: _without(hidden, item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without(hidden, item) for item in value]
-    if not isinstance(value, str):
-        return value
-    text = plain = COLOUR.sub("", value)
-    for secret in hidden:
-        text = text.replace(secret, "[hidden]")
-    return value if text == plain else text
