@@ -18,7 +18,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 from msgspec import Meta
 
-from kb_agent.files import InputError, read_text, write_whole
+from kb_agent.files import InputError, read_text
 from kb_agent.files.bundled import bundled
 from kb_agent.grading.autograde.handed_in import class_work
 from kb_agent.grading.autograde.merge import rebuild
@@ -29,6 +29,7 @@ from kb_agent.grading.reports.pages import render
 from kb_agent.grading.runner.messages import Display, Job, Step
 from kb_agent.grading.scores import results
 from kb_agent.grading.storage.archives import Files
+from kb_agent.grading.storage.secrecy import private_folder, write_private
 from kb_agent.grading.tournament.referee import Card, Fixture
 from kb_agent.notebook.cells import Master
 from kb_agent.notebook.matching.answers import Answers
@@ -81,7 +82,7 @@ class Leaderboard:
     def write(self, file: str | PathLike[str], *, names: bool = True) -> None:
         """Write the page, and the replays in a folder beside it. Without `names`, none has any."""
         file = Path(file)
-        folder = file.with_name(f"{file.stem}-replays")
+        folder = private_folder(file.with_name(f"{file.stem}-replays"))
         for stale in folder.glob("[0-9]*-*st.html"):
             stale.unlink()
         for number, each in enumerate(
@@ -90,7 +91,7 @@ class Leaderboard:
             for label, (at, actions) in each.card.replays.items():
                 agent = _Recorded(each.student if names else f"Agent {number}", iter(actions))
                 run = play(self.caves[at], agent, beliefs=False, max_turns=len(actions))
-                write_whole(folder / f"{number}-{label}.html", page(run))
+                write_private(folder / f"{number}-{label}.html", page(run))
         played = [p.score for p in self.placings if p.card.replays] + [self.cautious]
         low, high = min(m.interval[0] for m in played), max(m.interval[1] for m in played)
 
@@ -99,7 +100,7 @@ class Leaderboard:
 
         title = f"{self.assignment}: the tournament"
         facts = {"board": self, "names": names, "folder": folder.name, "across": across}
-        write_whole(file, render("tournament.html", title=title, **facts))
+        write_private(file, render("tournament.html", title=title, **facts))
 
 
 @dataclass
