@@ -44,7 +44,7 @@ from kb_agent.grading.storage.transaction import SCRATCH, recover
 LOCK = ".lock"
 _STEPS = ("source", "submitted", "autograded", "feedback")  # nbgrader lets a course rename these
 _FOLDERS = ("superseded", "results", "decisions")
-_OTHER_SECRETS = (SEED_FILE, "roster.json", "tournament")
+_OTHER_SECRETS = (SEED_FILE, "teaching-notes.md", "roster.json", "tournament")
 
 # nbgrader logs what it then raises, and we report that in one line.
 QUIET = logging.Logger("kb_agent.grading", logging.CRITICAL + 1)

@@ -40,7 +40,7 @@ def init_course(
     with course.lock():
         _write_absent(root / LESSONS_FILE, (lessons := Lessons.of(root)).text())
         _write_absent(root / SEED_FILE, secrets.token_hex(32) + "\n", private=True)
-        _write_absent(root / NOTES, read_text(bundled("course") / NOTES))
+        _write_absent(root / NOTES, read_text(bundled("course") / NOTES), private=True)
         (root / "exchange").mkdir(exist_ok=True)
         offered = lessons_in(Path(masters or bundled("course") / "source"))
         if masters is not None or not lessons.given:  # later lessons are for `course upgrade`
