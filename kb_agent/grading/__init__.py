@@ -43,6 +43,7 @@ _HOMES = {
     "init_course": "setup.new_course",
     "keep_tests_private": "setup.hooks",
     "late_policy": "deadlines",
+    "make_problem_set": "setup.problem_set",
     "release_assignment": "setup.releasing",
     "results": "scores",
     "set_due": "deadlines",

@@ -3,6 +3,8 @@
 import base64
 import json
 import shutil
+import subprocess
+import sys
 import zlib
 
 import msgspec
@@ -11,7 +13,7 @@ import pytest
 from kb_agent.checks import CheckFailed
 from kb_agent.checks.problem_sets import ProblemSet
 from kb_agent.files import InputError
-from kb_agent.grading import Course, grade, import_roster, results
+from kb_agent.grading import Course, grade, import_roster, results, write_autograder, write_feedback
 from kb_agent.grading.holds import Reason
 from kb_agent.grading.setup import dealing
 from kb_agent.grading.setup.problem_set import make_problem_set
@@ -20,6 +22,7 @@ from kb_agent.notebook.handing_in import hand_in
 from kb_agent.problems import KINDS
 from tests.grading.sample import submit
 from tests.grading.solvers import deck_in, worked
+from tests.grading.test_gradescope import unpack, with_our_libraries
 
 pytestmark = pytest.mark.slow
 
@@ -226,6 +229,35 @@ def test_an_instructors_own_kind_travels_in_the_notebook(new_course, cli, reques
     (root / "kinds.py").unlink()
     submit(root, "ada", {"own.ipynb": worked(released(root, "own"), "ada")}, "own")
     assert [(r.score, r.is_final) for r in grade(Course(root), "own").results] == [(100, True)]
+
+
+def test_feedback_has_the_problem_the_explanation_and_the_worked_solution(root, graded):
+    write_feedback(Course(root), "set1")
+    for student in ("slips", "right"):
+        page = (root / "feedback" / student / "set1" / "set1.html").read_text(encoding="utf-8")
+        assert page.count("<strong>Worked solution.</strong>") == 2
+        assert deck_in(released(root)).deal(student, 1).solution in page
+        assert "<img" in page
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
+@pytest.mark.parametrize("student", ["slips", "borrows"])
+def test_gradescope_scores_a_students_own_problems_and_no_others(root, graded, tmp_path, student):
+    write_autograder(Course(root), "set1", root / "autograder.zip")
+    home = unpack(root, tmp_path)
+    shutil.copytree(root / "submitted" / student / "set1", home / "submission")
+    user = {"email": f"{student}.mail@example.edu", "id": 1234, "name": "A Student"}
+    (home / "submission_metadata.json").write_text(json.dumps({"users": [user]}))
+    subprocess.run(["bash", "run_autograder"], cwd=home, env=with_our_libraries())
+    written = json.loads((home / "results" / "results.json").read_text())
+    if student == "borrows":
+        assert ("score" in written, "'right'" in written["output"]) == (False, True)
+        return
+    assert written["score"] == pytest.approx(graded[student].score)
+    for test in written["tests"]:
+        is_seen_at_once = test["visibility"] == "visible"
+        assert ("Worked solution" in test["output"]) != is_seen_at_once
+        assert test["status"] == "passed" or not is_seen_at_once
 
 
 @pytest.mark.filterwarnings("ignore:Object of type .* not in session")

@@ -18,10 +18,9 @@ def problems(
 ) -> None:
     """Make and release an assignment of problems to do by hand, different for each student."""
     from kb_agent import grading
-    from kb_agent.grading.setup.problem_set import make_problem_set
 
     home = grading.Course(course)
-    made = make_problem_set(home, name, questions, warn=warn)
+    made = grading.make_problem_set(home, name, questions, warn=warn)
     say(f"Released {name}, worth 100 points, in {home.folder('release', name)}.")
     say("Each student gets problems of their own by typing their id.")
     if made.students and not made.sharing:

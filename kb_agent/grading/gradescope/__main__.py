@@ -16,17 +16,21 @@ from kb_agent.grading.autograde.explaining import Explainer
 from kb_agent.grading.autograde.sandbox import Sandbox
 from kb_agent.grading.autograde.submission import Autograder, Marked
 from kb_agent.grading.gradescope.bundle import PACKED, Packed
+from kb_agent.grading.lms.identities import EMAIL, Identity
 from kb_agent.grading.masters.assignment import Assignment
+from kb_agent.grading.masters.ownership import ids_of, is_problem_set, why_not_theirs
 from kb_agent.grading.masters.versions import Versions
 from kb_agent.grading.reports.feedback import said_by, shown_by
 from kb_agent.grading.reports.wording import with_step_names
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
 from kb_agent.grading.storage.seed import SEED_VARIABLE
 from kb_agent.notebook.cells import Json, step_names
+from kb_agent.notebook.matching.student_ids import plain_id
 
 _SOURCE = PACKAGE.parent
 _ROOT = _SOURCE.parent
 _SUBMISSION = _ROOT / "submission"
+_METADATA = _ROOT / "submission_metadata.json"
 
 
 def main() -> None:
@@ -51,6 +55,10 @@ def main() -> None:
     print(marked.status, *marked.notes, sep="\n")
     if "error" in (marked.status, seen and seen.status):
         sys.exit("; ".join(marked.notes + (seen.notes if seen else [])))
+    if cause := _wrong_id(task, marked, packed.students):
+        advice = "Submit the problems of your own id, or ask your instructor to give a score."
+        _write({"output": f"This has no score, as {cause}. {advice}", "output_format": "text"})
+        sys.exit(f"no score was written: {cause}")
     explained = _notebooks(marked)
     again = None if box.unconfined else public
     Explainer(task, again, packed.seconds, packed.megabytes).explain(explained, _SUBMISSION)
@@ -70,9 +78,28 @@ def main() -> None:
         "extra_data": {"status": marked.status, "notes": marked.notes},
         "tests": trials + tests,
     }
+    _write(results)
+
+
+def _write(results: Json) -> None:
     write_whole(
         _ROOT / "results" / "results.json", msgspec.json.format(msgspec.json.encode(results))
     )
+
+
+def _wrong_id(task: Assignment, marked: Marked, students: list[set[str]]) -> str | None:
+    """Why a problem set may not be the work of those who submitted it, if it may not."""
+    sets = [m for m in task.masters if is_problem_set(m) and m.name in marked.notebooks]
+    if not sets or not _METADATA.exists():
+        return None
+    ids: set[str] = set()
+    for user in msgspec.json.decode(read_bytes(_METADATA, SUBMISSION_SIZE)).get("users", []):
+        email, number = (str(user.get(key) or "") for key in ("email", "sid"))
+        exact = {plain_id(each) for each in (email, number) if each}
+        listed = [known for known in students if known & exact]
+        ids.update(ids_of(Identity(number, keys={EMAIL: email})), *listed)
+    causes = (why_not_theirs(master, marked.notebooks[master.name], ids) for master in sets)
+    return next(filter(None, causes), None) if ids else None  # a trial run has no user
 
 
 def _sandbox(seed: str) -> Sandbox:

@@ -16,6 +16,8 @@ from kb_agent.files.bundled import PACKAGE
 from kb_agent.files.litter import is_litter
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.assignment import Assignment
+from kb_agent.grading.masters.ownership import ids_of, is_problem_set
+from kb_agent.grading.roster import Roster
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.secrecy import write_private
 from kb_agent.notebook.cells import Json
@@ -26,7 +28,7 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 
 
 class Packed(msgspec.Struct):
-    """An assignment and its limits, with nothing else of the course."""
+    """An assignment and its limits, with nothing else of the course but the ids that it needs."""
 
     name: str
     notebooks: dict[str, tuple[Json, Json, Json]]
@@ -34,6 +36,7 @@ class Packed(msgspec.Struct):
     seed: str
     seconds: float
     megabytes: int
+    students: list[set[str]]  # each one's ids, if it is a problem set
 
 
 def write_autograder(
@@ -53,8 +56,9 @@ def write_autograder(
     with course.lock():
         task = Assignment.load(course, assignment)
         task.insist_on_current_checks()
+        students = _ids(course) if any(map(is_problem_set, task.masters)) else []
     packed = Packed(
-        task.name, {**task.notebooks}, task.support, task.seed, time_limit, memory_limit
+        task.name, {**task.notebooks}, task.support, task.seed, time_limit, memory_limit, students
     )
     here = files(__package__)
     contents = {name: here.joinpath(name).read_bytes().replace(b"\r\n", b"\n") for name in _SCRIPTS}
@@ -73,6 +77,11 @@ def write_autograder(
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     write_private(out, buffer.getvalue())
     return task
+
+
+def _ids(course: Course) -> list[set[str]]:
+    with course.gradebook() as book:
+        return [ids_of(student) for student in Roster(course, book).identities().values()]
 
 
 def _requirements(task: Assignment) -> list[str]:
