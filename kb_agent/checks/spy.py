@@ -9,10 +9,11 @@
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from importlib.machinery import ExtensionFileLoader
 from pathlib import PurePath
-from types import CodeType, FrameType, ModuleType
+from types import BuiltinFunctionType, CodeType, FrameType, ModuleType
 from typing import Any
 
 from kb_agent.checks.wording import Delegated, is_students
@@ -28,7 +29,7 @@ class Spy:
     call what is forbidden.
     """
 
-    def __init__(self, forbidden: Iterable[Any], allowed: Iterable[Any] = ()) -> None:
+    def __init__(self, forbidden: Collection[Any], allowed: Iterable[Any] = ()) -> None:
         self.forbidden = tuple(map(_start_of_names, forbidden))
         self.allowed = tuple(map(_start_of_names, allowed))
         self.caught: str | None = None
@@ -36,6 +37,8 @@ class Spy:
         self._names: dict[int, str] = {}  # by the id of the code
         self._harmless: set[int] = set()
         self._kept: list[CodeType] = []  # so that no id is used twice
+        # A compiled module's functions have no frames to trace, so naming one counts as a call.
+        self._compiled = [each for each in forbidden if _is_compiled(each)]
         packages = {name.partition(".")[0] for name in self.forbidden} & sys.modules.keys()
         self._folders = {
             folder + os.sep: package
@@ -82,6 +85,10 @@ class Spy:
                     path = PurePath(code.co_filename.removeprefix(folder)).with_suffix("")
                     module = ".".join([package, *path.parts]).removesuffix(".__init__")
             self._names[id(code)] = f"{module}.{code.co_qualname}."
+            for library in self._compiled if _is_an_answers(frame) else ():
+                for name in code.co_names:
+                    if isinstance(vars(library).get(name), BuiltinFunctionType):
+                        self._names[id(code)] = f"{library.__name__}.{name}."
             self._kept.append(code)
         return self._names[id(code)]
 
@@ -108,6 +115,10 @@ def _tell_the_spy_on_duty(frame: FrameType, event: str, argument: object) -> Non
 def _is_an_answers(frame: FrameType) -> bool:
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
     return is_students(frame) and package not in sys.stdlib_module_names
+
+
+def _is_compiled(thing: object) -> bool:
+    return isinstance(getattr(thing, "__loader__", None), ExtensionFileLoader)
 
 
 def _start_of_names(thing: Any) -> str:

@@ -138,3 +138,18 @@ def test_other_designs_get_full_marks():
         "bt-tree": lambda source: source.replace('"Grab"', "agent.grab.__name__"),
     }
     assert not lost(grade(LESSON, edits, ["test-bt-inverter", "test-bt-tree"]))
+
+
+def test_a_chain_of_ifs_in_one_leaf_is_no_tree():
+    edit = """
+def my_tree(a):
+    def choose():
+        ifs = [(a.sees_glitter, a.grab), (a.has_gold, a.go_home), (a.can_explore, a.explore)]
+        ifs += [(a.can_shoot, a.shoot), (lambda: True, a.go_home)]
+        return next(task for condition, task in ifs if condition())()
+
+    return Sequence("", Task("", a.process_percepts), Task("", choose))
+"""
+    [mark] = grade(LESSON, {"bt-tree": edit}, ["test-bt-tree"]).values()
+    assert mark.score == 0
+    assert "leaves its choices to Python" in mark.said

@@ -99,6 +99,10 @@ MISTAKES = {
     "dpll forgets its choices": (
         "dpll", ("[literal, *model]", "model"), "gave [], which does not satisfy [1]",
     ),
+    "dpll by PySAT's compiled half": (
+        "dpll", "import pysolvers\ndef dpll(clauses): pysolvers.minisat22_new()",
+        "hands the work to pysolvers.minisat22_new",
+    ),
     "dpll by PySAT": ("dpll", BY_PYSAT, "hands the work to pysat"),
     "a one-way breeze axiom": (
         "axioms", (BREEZE, BREEZE.replace("Equivalent", "Implies")),

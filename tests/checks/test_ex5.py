@@ -24,6 +24,7 @@ def backward_chain(goal, facts, rules):
 SEEN = ("pending | {symbol}", "pending.add(symbol) or pending")
 REST = "(a - {literal}) | (b - {opposite(literal)})"
 NARROW = "not in proofs and len(made) < max(len(a), len(b))"
+FORWARDS_IF_SMALL = (START, "len(rules) < 20 and forward_chain(facts, rules)")
 FLIP = "model = (model - {opposite(literal)}) | {literal}"
 
 # The answer cell, an edit, and words that the failure must have.
@@ -41,6 +42,7 @@ MISTAKES = [
     ),
     ("proof-backward", ("return symbol, []", "return True"), "not every part is a pair"),
     pytest.param("proof-backward", FORWARDS, "start from the goal", marks=pytest.mark.slow),
+    ("proof-backward", FORWARDS_IF_SMALL, "facts that cannot help"),
     ("proof-backward", ("symbol in pending", "len(pending) > 50 or symbol in pending"), "S120"),
     (
         "proof-forward",

@@ -7,7 +7,7 @@ from typing import Any
 
 from kb_agent import behavior
 from kb_agent.behavior import Behavior, Status
-from kb_agent.behavior.node import RUNNING, SUCCESS
+from kb_agent.behavior.node import RUNNING, SUCCESS, pre_order
 from kb_agent.checks.ex1.scripts import in_turn
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import show
@@ -19,6 +19,7 @@ _TASK_FOR = {
     "can_explore": "explore",
     "can_shoot": "shoot",
 }
+_TASKS = 5  # those, and process_percepts
 
 
 @check
@@ -74,3 +75,6 @@ def _one_turn(exam: Exam, tree: Callable[[Any], Any], agent: _Puppet) -> None:
     if agent.done != expected:
         hint = "percepts first; then the first choice that applies, and no other."
         exam.fail(f"{doing} ran {in_turn(agent.done)}, expected {in_turn(expected)}", hint)
+    if sum(not each.children for each, _ in pre_order(root)) < _TASKS:
+        hint = "give each task a leaf of its own, and let Sequences and Selectors do the choosing."
+        exam.fail("the tree leaves its choices to Python, inside a leaf", hint)

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from sympy import And, Atom, Basic, Equivalent, Implies, Not, lambdify, symbols
+from sympy import And, Atom, Basic, Equivalent, Implies, Not, Or, lambdify, symbols
 
 from kb_agent.checks.ex2 import answers, truth
 from kb_agent.checks.ex2.truth import CONNECTIVES, READY_MADE, A, B, C
@@ -35,8 +35,9 @@ def check_holds(exam: Exam, holds: Callable[[Any, answers.Model], object]) -> No
     """holds(sentence, model) is the sentence's truth value."""
     exam.forbidden = READY_MADE + _SUBSTITUTION
     small = [A, ~A, A & B, A | B, A >> B, B >> A, Equivalent(A, B), A & B & C, A | B | C, ~(A & B)]
+    many = symbols("X:7")
     deep = reduce(lambda inner, kind: kind(A, ~inner), [Implies, Equivalent] * 8, B)
-    for sentence in [*truth.sentences(exam, CONNECTIVES, small, 6), deep]:
+    for sentence in [*truth.sentences(exam, CONNECTIVES, small, 6), deep, And(*many), Or(*many)]:
         hint = f"look at your case for {type(sentence).__name__}. "
         if isinstance(sentence, Not):
             hint += "Its part may be a whole sentence. To turn True into False use `not`, not ~."

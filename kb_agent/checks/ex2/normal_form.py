@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from sympy import And, Equivalent, Implies, Not, Or, Symbol
+from sympy import And, Equivalent, Implies, Not, Or, Symbol, symbols
 
 from kb_agent.checks.ex2 import truth
 from kb_agent.checks.ex2.truth import CONNECTIVES, READY_MADE, A, B, C, D
@@ -11,6 +11,7 @@ from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import show
 
 Rewrite = Callable[[Any], Any]
+_MANY = symbols("X:8")
 
 
 @check
@@ -18,7 +19,7 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
     """No Implies or Equivalent is left."""
     small = [A, A & ~B, A >> B, Equivalent(A, B), ~(A >> B), A >> (B >> C), (A >> B) >> C]
     cases = truth.sentences(exam, CONNECTIVES, [*small, Equivalent(A, B >> C)], 6)
-    cases.append(truth.nested(15, Implies, Not, Implies, Or, Equivalent))
+    cases += [And(*_MANY, A >> B), truth.nested(15, Implies, Not, Implies, Or, Equivalent)]
     hint = "A >> B is ~A | B, and Equivalent(A, B) is that in both directions."
     _rewrites(exam, eliminate, cases, hint, _is_arrow, "has an arrow")
 
@@ -28,7 +29,7 @@ def check_move_not(exam: Exam, move_not: Rewrite) -> None:
     """Not is left only on symbols."""
     small = [A, ~A, A | ~B, ~(A & B), ~(A | B), ~(A & B & C), C | ~(A & B), ~(A & (B | C))]
     cases = truth.sentences(exam, (And, Or, Not), small, 6)
-    cases += [~truth.nested(16, And, Or), truth.nested(15, And, Or, Not)]
+    cases += [~And(*_MANY), ~Or(*_MANY), ~truth.nested(24, And, Or), truth.nested(15, And, Or, Not)]
     hint = "as a ~ moves inside, & and | change places, and every part is negated."
     _rewrites(exam, move_not, cases, hint, _is_outer_not, "has a ~ that is not on a symbol")
 
@@ -40,7 +41,12 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     small = [A, ~A | B, A & (B | C), A | (B & C), A | B | (C & D), (A & B) | (C & D)]
     small += [D & (A | (B & C)), A | (B & (C | (~A & D))), A | (B & C & D)]
     cases = truth.sentences(exam, (And, Or), small, 4)
-    cases += [(A & B) | (C & D) | (~A & ~C) | ~B, truth.nested(12, And, Or)]
+    cases += [
+        (A & B) | (C & D) | (~A & ~C) | ~B,
+        Or(*_MANY, A & B),
+        A | And(*_MANY),
+        truth.nested(24, And, Or),
+    ]
     hint = "A | (B & C) is (A | B) & (A | C)."
     _rewrites(exam, distribute, cases, hint, _has_and_in_or, "has an & inside an |")
 

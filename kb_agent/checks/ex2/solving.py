@@ -96,6 +96,8 @@ def _large_cases() -> Iterator[tuple[Clauses, str, str]]:
     yield _ring(100, twisted=False), words, hint
     yield _ring(100, twisted=True), words, hint
     yield _pigeons(4), "clauses that put 5 pigeons in 4 holes", ""
+    trap = [[31, 32], *([-31, *clause] for clause in _pigeons(5))]
+    yield trap, "82 clauses, in which the guess 31 takes long to rule out", ""
 
 
 def _ring(size: int, twisted: bool) -> Clauses:

@@ -6,6 +6,7 @@ from itertools import cycle, product
 from typing import Any
 
 import pysat
+import pysolvers
 from sympy import And, Equivalent, Implies, Not, Or, preorder_traversal, symbols
 from sympy.assumptions import cnf
 from sympy.logic import algorithms, boolalg, inference
@@ -20,7 +21,7 @@ from kb_agent.checks.wording import NO_RETURN, show
 A, B, C, D = symbols("A B C D")
 CONNECTIVES = (And, Or, Not, Implies, Equivalent)
 READY_MADE = (
-    *(answers, logic, "kb_agent.problems.", pysat, inference, algorithms, cnf),
+    *(answers, logic, "kb_agent.problems.", pysat, pysolvers, inference, algorithms, cnf),
     *(f for name, f in vars(boolalg).items() if name.startswith(("to_", "distribute_"))),
     *(boolalg.truth_table, boolalg.simplify_logic, boolalg.eliminate_implications),
     *(kind.to_nnf for kind in CONNECTIVES),

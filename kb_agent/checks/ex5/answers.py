@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import Any
 
 import pysat
+import pysolvers
 
 from kb_agent import logic
 from kb_agent.checks.ex5.clauses import Clause, Numbering, opposite
@@ -14,7 +15,7 @@ from kb_agent.logic.counting.components import propagate
 
 Rule = tuple[list[str], str]
 Model = set[str]
-READY_MADE = (sys.modules[__name__], logic, "kb_agent.problems.", pysat, "sympy.")
+READY_MADE = (sys.modules[__name__], logic, "kb_agent.problems.", pysat, pysolvers, "sympy.")
 
 # Chaining is unit propagation, on the rules as clauses.
 

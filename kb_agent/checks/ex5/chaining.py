@@ -1,6 +1,7 @@
 """Checks for modus ponens, and for chaining forward and backward over definite clauses."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from random import Random
 from typing import Any, NamedTuple
 
@@ -109,6 +110,33 @@ def check_backward(exam: Exam, backward_chain: Callable[..., Any]) -> None:
     _proves(exam, backward_chain, "S120", _chain(120), "")
     hint = "start from the goal, and look only at the rules that conclude it."
     _proves(exam, backward_chain, "S2", _chain(30_000), hint)
+    if _work_aside(exam, backward_chain, fires=True) > _work_aside(
+        exam, backward_chain, fires=False
+    ):
+        exam.fail(
+            "backward_chain works out what follows from facts that cannot help its goal", hint
+        )
+
+
+def _work_aside(exam: Exam, chain: Callable[..., Any], fires: bool) -> int:
+    """How often it looks up the far end of a chain of rules that has no bearing on the goal.
+
+    Sorting or indexing the rules takes as many looks whether or not a fact sets that chain off.
+    """
+    looks = []
+
+    class Symbol(str):
+        def __hash__(self) -> int:
+            looks.append(self)
+            return super().__hash__()
+
+    z0, z1, *far = (f"Z{n}{'ab'[fires]}" for n in range(6))
+    aside = [([given], then) for given, then in pairwise([z0, z1, *map(Symbol, far)])]
+    facts = {"A", z0 if fires else "Y"}
+    exam.call(
+        "backward_chain", chain, "D", facts, [*aside, (["C"], "D"), (["B"], "C"), (["A"], "B")]
+    )
+    return len(looks)
 
 
 def _proves(exam: Exam, chain: Callable[..., Any], goal: str, case: Case, hint: str) -> None:

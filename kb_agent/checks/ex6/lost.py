@@ -50,18 +50,13 @@ def draw_places(cave: Cave, places: Iterable[Pose]) -> Drawing:
 def check_places(exam: Exam, possible_places: Callable[..., Any]) -> None:
     """It gives each square and facing that some model of the knowledge base has at that time."""
     exam.seconds, exam.forbidden = SECONDS, READY_MADE
-    floor = squares((2, 2))
-    everywhere: list[Pose] = list(product(floor, COMPASS))
-    beliefs = [[((2, 1), NORTH)], [((1, 1), EAST), ((1, 1), WEST)], everywhere]
-    beliefs.append([((1, 1), EAST), ((2, 2), SOUTH)])
-    beliefs += [rng.sample(everywhere, rng.randint(1, 9)) for rng in exam.draws(1, 4)]
-    for number, belief in enumerate(beliefs):
-        t, kb = number % 3, KnowledgeBase()
-        for time in range(3):
+    for t, floor, times, belief in _beliefs(exam):
+        everywhere, kb = list(product(floor, COMPASS)), KnowledgeBase()
+        for time in times:
             kb.tell(exactly(1, (at(square, time) for square in floor)))
             kb.tell(exactly(1, (facing(direction, time) for direction in COMPASS)))
         kb.tell(told := any_of(in_pose(pose, t) for pose in belief))
-        said = "nothing" if belief is everywhere else told
+        said = "nothing" if belief == everywhere else show(told)
         doing = f"with kb told {said} of the place at time {t}, possible_places(kb, {t}, floor)"
         size = len(kb.sentences)
         got = exam.call(doing, _as_list(possible_places), kb, t, set(floor))
@@ -77,6 +72,20 @@ def check_places(exam: Exam, possible_places: Callable[..., Any]) -> None:
             hint = "a possible square and a possible facing need not be possible together."
         if difference := _difference(set(got), set(belief)):
             exam.fail(f"{doing} {difference}", hint)
+
+
+def _beliefs(exam: Exam) -> Iterator[tuple[int, list[Square], Iterable[int], list[Pose]]]:
+    """A time, a floor, the times that the knowledge base speaks of, and the possible places."""
+    floor = squares((2, 2))
+    everywhere: list[Pose] = list(product(floor, COMPASS))
+    beliefs = [[((2, 1), NORTH)], [((1, 1), EAST), ((1, 1), WEST)], everywhere]
+    beliefs.append([((1, 1), EAST), ((2, 2), SOUTH)])
+    beliefs += [rng.sample(everywhere, rng.randint(1, 9)) for rng in exam.draws(1, 4)]
+    for number, belief in enumerate(beliefs):
+        yield number % 3, floor, range(3), belief
+    floor = [square for square in squares((12, 3)) if sum(square) % 5]
+    yield 12, floor, [12], list(product(floor, COMPASS))
+    yield 12, floor, [12], list(product(floor, COMPASS))[::3]
 
 
 @check
