@@ -175,12 +175,21 @@ class Notebook:
 @contextmanager
 def jupyter_lab(browser, path, *, width=1200, height=1000):
     """The notebook at `path`, open in a JupyterLab that shares no settings with the user's."""
-    with tempfile.TemporaryDirectory() as home, _lab_server(Path(home), path.parent) as server:
+    with lab_page(
+        browser, path.parent, f"lab/tree/{path.name}", width=width, height=height
+    ) as page:
+        yield Notebook(page)
+
+
+@contextmanager
+def lab_page(browser, root, address, *, width=1200, height=1000):
+    """Any page of such a JupyterLab, which was started in the folder `root`."""
+    with tempfile.TemporaryDirectory() as home, _lab_server(Path(home), root) as server:
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(PATIENCE)
-        page.goto(f"{server['url']}lab/tree/{path.name}?token={server['token']}")
+        page.goto(f"{server['url']}{address}?token={server['token']}")
         try:
-            yield Notebook(page)
+            yield page
         finally:
             page.close()
 
@@ -205,7 +214,7 @@ def _lab_server(home, root):
     command += [f"--{name}={value}" for name, value in options.items()]
     environment = os.environ | dict.fromkeys(folders, str(home))
     with (home / "log").open("wb") as log:
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen(command, cwd=root, env=environment, stdout=log, stderr=log)
     try:
         yield _announcement(server, home)
     finally:

@@ -43,10 +43,11 @@ class Attempt(msgspec.Struct, frozen=True, omit_defaults=True):
     def _score(self, place: Place, now: Sheet) -> float:
         (notebook, cell), points = place, now.points[place]
         mark = self.marks.get(notebook, {}).get(cell, Mark(0.0))
-        if cell in self.by_hand.get(notebook, {}):
+        is_written = now.automatic.get(place) is None  # and so for a person to mark
+        if cell in self.by_hand.get(notebook, {}) and not (is_written and place in now.waiting):
             return min(points, self.by_hand[notebook][cell])
         if mark.score is None:
-            return now.scores.get(place, 0.0) if now.automatic.get(place) is None else points
+            return now.scores.get(place, 0.0) if is_written else points
         score = mark.score * points / mark.points if mark.points else mark.score
         return min(score, now.manual.get(place, score))  # a person's deduction is not the upload's
 

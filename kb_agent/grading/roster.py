@@ -350,9 +350,3 @@ def identity_of(person: Person) -> Identity:
     if not name and person.id.endswith(suffix := f"_{person.lms_user_id}"):
         name = person.id.removesuffix(suffix)
     return Identity(person.id, name, {kind: value for kind, value in keys.items() if value})
-
-
-def groups(course: Course, assignment: str) -> dict[str, list[str]]:
-    """The members of each group that hands in an assignment together."""
-    with course.lock(), course.gradebook() as book:
-        return Roster(course, book).groups(course.assignment_called(assignment))

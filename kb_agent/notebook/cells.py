@@ -19,6 +19,7 @@ SUBMISSION_SIZE = Limit("a submission's size, unpacked,", 100_000_000, "bytes")
 ADDED = "kb-agent-added-"  # how the id of a cell that the student added begins, once graded
 
 _HEADING = re.compile(r"^#{2,6} +(.+?)[ #]*$", re.MULTILINE)
+_EMPHASIS = re.compile(r"(?<![\w*)`])(\*{1,3})(\w[^*]*)\1")  # the stars of A* and 2*3 stay
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 
 Json = dict[str, Any]
@@ -143,7 +144,7 @@ def headings(notebook: Json) -> list[str]:
         is_own = _text(raw.get("id")).startswith(ADDED) or marks.get("solution")
         if raw.get("cell_type") == "markdown" and not is_own:
             last = [last, *_HEADING.findall(_FENCED.sub("", _text(raw.get("source"))))][-1]
-        found.append(re.sub(r" *\(\d[^()]*points?\b[^()]*\)|[`*]", "", last))
+        found.append(re.sub(r" *\(\d[^()]*points?\b[^()]*\)|`", "", _EMPHASIS.sub(r"\2", last)))
     return found
 
 

@@ -194,3 +194,29 @@ def test_a_roster_that_is_not_unicode_has_its_encoding_named(root, tmp_path, cli
     write_files(tmp_path, {"class.csv": "id,name\nlw,Łukasz Wiśniewski\n".encode(encoding)})
     status, _, err = cli("course", "roster", str(tmp_path / "class.csv"), "--course", str(root))
     assert status == 0 and ("read as cp1252" in err) == named
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "identifier,github_username,github_id,name\nKim Ash,kimcodes,9,\nLee Birch,,,\n",
+        "Section,Student Last,Student First Middle,Email\n1,Ash,Kim,k@u.example\n1,Birch,Lee,l@u\n",
+        "Student Number,Legal First Name,Legal Last Name\n71,Kim,Ash\n72,Lee,Birch\n",
+    ],
+)
+def test_names_are_read_under_a_registrars_or_github_classrooms_headings(root, text):
+    assert enrolled(root, text).system is None
+    assert sorted(people(root).values()) == [("Kim", "Ash"), ("Lee", "Birch")]
+
+
+def test_a_list_whose_names_cannot_be_read_says_so(root):
+    assert enrolled(root, "Email,Nom\nk@u.example,Ash\n").nameless
+
+
+def test_a_groups_name_has_no_case(root):
+    assert enrolled(root, "id,group\na,Owls\nb,owls\n").groups == {"Owls": ["a", "b"]}
+
+
+def test_new_groups_give_nobody_the_score_of_work_that_is_in(term):
+    assert enrolled(term, "id,group\nb,Red\ne,Red\n").individual == ["ten"]
+    assert scores(term)["e"] is None and by_student(term, "pair")["e"].group == "Red"

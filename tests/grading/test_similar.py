@@ -82,6 +82,17 @@ def test_code_in_a_helper_file_and_written_answers_are_compared(root):
     }
 
 
+def test_a_pair_that_shares_code_and_prose_is_shown_with_both_by_their_steps(root):
+    chance = random.Random(0)
+    hand_in(root, "ada", code := on_their_own(chance), ESSAY)
+    hand_in(root, "bo", disguised(code, chance), ESSAY)
+    found = find_similar(Course(root), "ex0")
+    row, page = next(csv.DictReader(found.csv().splitlines())), found.html(1)
+    assert float(row["code"]) > 0.8 and float(row["written_answers"]) > 0.8
+    assert "<mark>A stale link" in page and "<mark>    def " in page
+    assert "ada: linked_list.ipynb, Step " in page
+
+
 @pytest.mark.parametrize(
     "source",
     ["def f(:\n" + "x = y + 1\n" * 9, "%time f(x)\nf(x)", "x = " + "-" * 9000 + "1", "\0 " * 30],

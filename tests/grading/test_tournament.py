@@ -11,6 +11,7 @@ from kb_agent.files import InputError
 from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, hold_tournament, init_course
 from kb_agent.wumpus import Explorer, play
+from tests.browser import browser, lab_page  # noqa: F401
 from tests.grading.sample import Work, checking_cell, marked, notebook, submit, write_files
 
 SET_UP = "from kb_agent.wumpus import Action, Explorer"
@@ -19,7 +20,7 @@ ACT = "class Mine:\n    def act(self, percept):\n        "
 LOOKS = "import gc\n        assert not [o for o in gc.get_objects() if type(o).__name__ == 'Cave']"
 AGENTS = {
     "clever": "class Mine:\n    def __new__(cls): return Explorer(policy='cautious')",
-    "home&dry": ACT + "return leave()",
+    "home&dry": ACT + "'Unlike Explorer(), it stays.'\n        return leave()  # not Explorer()",
     "looks": ACT + f"{LOOKS}\n        return Action.CLIMB",
     "loops": ACT + "while True: pass",
     "spins": ACT + "return Action.TURN_LEFT",
@@ -81,14 +82,27 @@ def test_ties_share_a_rank_and_the_library_s_explorer_is_pointed_out(board):
 
 
 @pytest.mark.parametrize("names", [True, False])
-def test_the_page_links_to_its_replays_and_has_names_only_if_wanted(board, tmp_path, names):
+def test_the_page_offers_its_replays_and_has_names_only_if_wanted(board, tmp_path, names):
     board.write(tmp_path / "board.html", names=names)
     page, replays = (tmp_path / "board.html").read_text(), sorted(tmp_path.glob("*/*.html"))
     assert len(replays) == 6
-    assert all(f'href="./board-replays/{replay.name}"' in page for replay in replays)
+    assert all(f'value="{replay.stem}"' in page for replay in replays)
     assert ("home&amp;dry" in page) == ("clever" in page) == names
     packed = [max(re.findall(r"[\w+/=]+", replay.read_text()), key=len) for replay in replays]
     assert any(b'"clever"' in gzip.decompress(base64.b64decode(text)) for text in packed) == names
+
+
+def test_a_replay_plays_inside_jupyterlab(board, tmp_path, browser):  # noqa: F811
+    board.write(tmp_path / "board.html")
+    with lab_page(browser, tmp_path, "lab/tree/board.html") as page:
+        page.get_by_text("Trust HTML", exact=True).click()
+        leaderboard = page.frame_locator(".jp-HTMLViewer iframe")
+        for label in ("best", "worst"):
+            leaderboard.get_by_role("button", name=label).first.click()
+            replay = leaderboard.frame_locator("dialog iframe")
+            replay.get_by_text(board.placings[0].student).first.wait_for()
+            assert replay.locator("svg").count()
+            leaderboard.get_by_role("button", name="Close").click()
 
 
 def test_an_agent_that_hangs_is_retired_and_the_seed_decides_the_caves(root, board, tmp_path):

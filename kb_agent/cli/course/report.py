@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from kb_agent.cli.course._shared import Folder, Name, say, statuses
-from kb_agent.files import write_whole
 
 
 def report(
@@ -16,12 +15,14 @@ def report(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write it as a page.")
     ] = None,
-    names: Annotated[bool, typer.Option(help="List on the page who has no score.")] = True,
+    names: Annotated[bool, typer.Option(help="List on the page who has no final score.")] = True,
 ) -> None:
     """Show the spread of scores, and the tests that most students failed."""
-    from kb_agent import grading
+    from kb_agent.grading.course import Course
+    from kb_agent.grading.reports.class_report import class_report
+    from kb_agent.grading.storage.secrecy import write_private
 
-    made = grading.class_report(grading.Course(course), assignment)
+    made = class_report(Course(course), assignment)
     say(f"{statuses(made.results)}. {made.spread}")
     for tenth, count in enumerate(made.histogram if made.scores else []):
         bar = "#" * -(-40 * count // max(made.histogram))
@@ -31,5 +32,5 @@ def report(
         step = f"{test.step} in {test.notebook}"
         say(f"{test.failed} of {test.taken} lost points on {step}: {message}")
     if out is not None:
-        write_whole(out, made.html(names=names))
+        write_private(out, made.html(names=names))
         say(f"Wrote {out}")

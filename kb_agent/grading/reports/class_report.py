@@ -53,9 +53,9 @@ class ClassReport:
         return sorted(each.score for each in self.results if each.score is not None)
 
     @property
-    def ungraded(self) -> list[Result]:
-        """Those who have no score."""
-        return [each for each in self.results if each.score is None]
+    def unsettled(self) -> list[Result]:
+        """Those who have no score, or one that is held."""
+        return [each for each in self.results if not each.is_final]
 
     @property
     def histogram(self) -> list[int]:
@@ -71,8 +71,8 @@ class ClassReport:
             return "Nobody has a score yet."
         facts = (self.results[0].max_score, fmean(scores), median(scores), scores[0], scores[-1])
         text = "Out of {}: mean {}, median {}, lowest {}, highest {}."
-        waiting = sum(each.awaiting_manual for each in self.results)
-        rest = f" Answers still to be graded by hand: {waiting}." if waiting else ""
+        held = sum(bool(each.holds) for each in self.results if each.score is not None)
+        rest = f" Of these {len(scores)} scores, not final yet: {held}." if held else ""
         return text.format(*(figure(round(fact, 2)) for fact in facts)) + rest
 
     def html(self, *, names: bool = True) -> str:
@@ -89,7 +89,9 @@ def class_report(course: Course, assignment: str) -> ClassReport:
     messages: dict[Place, list[str]] = defaultdict(list)
     with course.lock(), course.gradebook() as book:
         ledger, everyone = open_ledger(course, task.name, book), results_in(course, task.name, book)
-        for student in (each.submitter for each in everyone if each.score is not None):
+        for student in (
+            each.submitter for each in everyone if each.score is not None and not each.is_given
+        ):
             record, sheet = load_record(course, task.name, student), ledger.sheet(student)
             marks = record.marks if record else {}
             for place, score in sheet.scores.items() if sheet else ():

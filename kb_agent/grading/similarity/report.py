@@ -14,9 +14,10 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.reports.pages import render
 from kb_agent.grading.reports.spreadsheets import csv_text
-from kb_agent.grading.roster import groups
+from kb_agent.grading.roster import Roster
 from kb_agent.grading.similarity.fingerprints import Passage, passages, prose
 from kb_agent.grading.similarity.ranking import Features, Scales, Shelf
+from kb_agent.notebook.cells import step_names
 from kb_agent.notebook.matching import names
 from kb_agent.notebook.matching.answers import Answers, solutions_of
 
@@ -37,7 +38,20 @@ class Pair(NamedTuple):
     student: str
     other: str
     similarity: float  # from 0 to 1
-    kind: str  # "code" or "written answers"
+    kind: str  # "code" or "written answers", whichever is more alike
+    also: float = 0.0  # the similarity of the other kind, if that is worth listing too
+
+    @property
+    def kinds(self) -> dict[str, float]:
+        """The similarity of each kind in which they are alike."""
+        other = {PROSE if self.kind == CODE else CODE: self.also} if self.also else {}
+        return {self.kind: self.similarity, **other}
+
+    @property
+    def summary(self) -> str:
+        """Such as "code 93%, written answers 80%"."""
+        each = (f"{kind} {share:.0%}" for kind, share in self.kinds.items())
+        return ", ".join(each) if self.also else self.kind
 
 
 class _Exhibit(NamedTuple):
@@ -52,16 +66,22 @@ class Similarities:
     assignment: str
     students: int
     pairs: list[Pair]
-    _exhibits: Callable[[Pair], list[_Exhibit]]
+    _exhibits: Callable[[Pair, str], list[_Exhibit]]
 
     def csv(self) -> str:
         """Every pair, as a spreadsheet."""
-        rows = [(p.student, p.other, f"{p.similarity:.3f}", p.kind) for p in self.pairs]
-        return csv_text([list(row) for row in [Pair._fields, *rows]], ",")
+        rows = [["student", "other", "similarity", "kind", "code", "written_answers"]]
+        for pair in self.pairs:
+            shares = [f"{pair.kinds[k]:.3f}" if k in pair.kinds else "" for k in (CODE, PROSE)]
+            rows.append([pair.student, pair.other, f"{pair.similarity:.3f}", pair.kind, *shares])
+        return csv_text(rows, ",")
 
     def html(self, most: int = 50) -> str:
         """A page with the likest pairs side by side."""
-        shown = [(pair, self._exhibits(pair)) for pair in self.pairs[:most]]
+        shown = [
+            (pair, {kind: self._exhibits(pair, kind) for kind in pair.kinds})
+            for pair in self.pairs[:most]
+        ]
         title = f"{self.assignment}: answers that are alike"
         return render("similar.html", title=title, found=self, shown=shown)
 
@@ -73,13 +93,15 @@ def find_similar(
     read = lru_cache(4096)(passages)  # much of a class's code is the same to the letter
     with course.lock():
         task = Assignment.load(course, assignment)
-        teams = {s: team for team, members in groups(course, task.name).items() for s in members}
+        with course.gradebook() as book:
+            everyone = Roster(course, book).teams(task.name)
+        teams = {entry: team.members for team in everyone for entry in team.entries}
         works: dict[str, Work] = {}
         for student, choice, helpers in class_work(course, task, warn):
-            works[student] = _work(list(choice.answers.values()), read)
+            works[student] = _work(task, list(choice.answers.values()), read)
             for file in sorted(f for f in helpers.keys() - task.support if f.endswith(".py")):
                 works[student][CODE] += read(helpers[file].decode(errors="replace"), file)
-    master = _work([solutions_of(each) for each in task.masters], read)
+    master = _work(task, [solutions_of(each) for each in task.masters], read)
     library, given = Shelf(list(_library(task))), _given(task)
     scales = {
         kind: Scales({student: _by_file(work[kind]) for student, work in works.items()}, given)
@@ -97,12 +119,12 @@ def find_similar(
         taken = {f for own, source in sources if source for f in own.features & source.features}
         pairs.append(Pair(student, LIBRARY, scales[CODE].share_from(student, taken), CODE))
 
-    def exhibits(pair: Pair) -> list[_Exhibit]:
-        theirs = works.get(pair.other, master)[pair.kind]
+    def exhibits(pair: Pair, kind: str) -> list[_Exhibit]:
+        theirs = works.get(pair.other, master)[kind]
         shelf = library if pair.other == LIBRARY and LIBRARY not in works else Shelf(theirs)
-        matched = [(a, b) for a in works[pair.student][pair.kind] if (b := shelf.likest(a, 0.25))]
+        matched = [(a, b) for a in works[pair.student][kind] if (b := shelf.likest(a, 0.25))]
         shared = [(a, b, (a.features & b.features) - given) for a, b in matched]
-        shared.sort(key=lambda each: -scales[pair.kind].weight(each[2], 0.01))
+        shared.sort(key=lambda each: -scales[kind].weight(each[2], 0.01))
         return [
             _Exhibit((a.place, b.place), (_side(a, both), _side(b, both)))
             for a, b, both in shared
@@ -112,14 +134,18 @@ def find_similar(
     best: dict[tuple[str, str], Pair] = {}
     for pair in sorted(pairs, key=lambda pair: (-round(pair.similarity, 9), pair)):
         if pair.similarity >= _WORTH_LISTING:
-            best.setdefault(pair[:2], pair)
+            first = best.setdefault(pair[:2], pair)
+            best[pair[:2]] = first._replace(also=pair.similarity) if first is not pair else pair
     return Similarities(task.name, len(works), list(best.values()), exhibits)
 
 
-def _work(notebooks: list[Answers], read: Callable[[str, str], list[Passage]]) -> Work:
+def _work(
+    task: Assignment, notebooks: list[Answers], read: Callable[[str, str], list[Passage]]
+) -> Work:
     work: Work = {CODE: [], PROSE: []}
     for answers in notebooks:
-        cells = [(slot.name, slot.given.kind, cell) for slot, cell in answers.written.items()]
+        steps = step_names(task.notebooks[answers.master.name].released)
+        cells = [(steps.get(s.name, s.name), s.given.kind, c) for s, c in answers.written.items()]
         cells += [("an added cell", c.kind, c) for group in answers.added.values() for c in group]
         for name, kind, cell in cells:
             place = f"{answers.master.file}, {name}"

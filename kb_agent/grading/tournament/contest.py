@@ -1,13 +1,16 @@
 """Takes each student's agent out of the notebook, has it played in the sandbox, and ranks them."""
 
+import ast
+import gzip
 import json
 import math
 import pickle
 import pkgutil
 import random
 import re
+from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -33,8 +36,10 @@ from kb_agent.grading.storage.secrecy import private_folder, write_private
 from kb_agent.grading.tournament.referee import Card, Fixture
 from kb_agent.notebook.cells import Master
 from kb_agent.notebook.matching.answers import Answers
+from kb_agent.notebook.matching.names import functions
 from kb_agent.parallel import cores, with_progress
-from kb_agent.playback import page
+from kb_agent.playback import bundle, page
+from kb_agent.playback.sources import as_trace, for_browser
 from kb_agent.wumpus import Action, Cave, Percept, explorer_for, play
 from kb_agent.wumpus.cave import PIT_RATE
 from kb_agent.wumpus.rules import DEATH_COST
@@ -85,6 +90,7 @@ class Leaderboard:
         folder = private_folder(file.with_name(f"{file.stem}-replays"))
         for stale in folder.glob("[0-9]*-*st.html"):
             stale.unlink()
+        traces = {}
         for number, each in enumerate(
             with_progress(self.placings, len(self.placings), "Replays"), 1
         ):
@@ -92,6 +98,10 @@ class Leaderboard:
                 agent = _Recorded(each.student if names else f"Agent {number}", iter(actions))
                 run = play(self.caves[at], agent, beliefs=False, max_turns=len(actions))
                 write_private(folder / f"{number}-{label}.html", page(run))
+                traces[f"{number}-{label}"] = for_browser(as_trace(run))
+        # The page holds them too, since JupyterLab refuses to follow its links to other files.
+        replays = json.dumps({"script": bundle.script("page", ["wumpus"]), "traces": traces})
+        packed = b64encode(gzip.compress(replays.encode(), mtime=0)).decode()
         played = [p.score for p in self.placings if p.card.replays] + [self.cautious]
         low, high = min(m.interval[0] for m in played), max(m.interval[1] for m in played)
 
@@ -100,7 +110,7 @@ class Leaderboard:
 
         title = f"{self.assignment}: the tournament"
         facts = {"board": self, "names": names, "folder": folder.name, "across": across}
-        write_private(file, render("tournament.html", title=title, **facts))
+        write_private(file, render("tournament.html", title=title, packed=packed, **facts))
 
 
 @dataclass
@@ -153,16 +163,8 @@ def hold_tournament(
     for student in order:
         scores = cards[student].scores
         gaps = [own - best for own, best in zip(scores, cards[order[0]].scores, strict=True)]
-        code = "\n".join(
-            cell.source
-            for slot, cell in entries[student][0].written.items()
-            if slot.given.kind == "code"
-        )
-        note = (
-            "calls the library's explorer"
-            if re.search(r"\b(Explorer|explorer_for)[()]", code)
-            else ""
-        )
+        is_borrowed = _uses_the_explorer(entries[student][0])
+        note = "calls the library's explorer" if is_borrowed else ""
         placings.append(
             Placing(
                 totals.index(sum(scores)) + 1,
@@ -205,6 +207,18 @@ def _caves(course: Course, task: Assignment, settings: Settings, count: int) -> 
         return [replace(cave, name=f"cave {number}") for number, cave in enumerate(caves, 1)]
     except Exception as error:  # it may be the instructor's own code
         raise InputError(f"the tournament's caves cannot be made: {error!r}", folder) from None
+
+
+def _uses_the_explorer(answers: Answers) -> bool:
+    """Whether an answer calls or subclasses it. To name it in a comment or a string is no use."""
+    used: list[ast.expr] = []
+    for cell in (cell for slot, cell in answers.written.items() if slot.given.kind == "code"):
+        with suppress(SyntaxError, ValueError, RecursionError):
+            for node in ast.walk(ast.parse(re.sub(r"(?m)^[%!].*", "", cell.source))):
+                used += [node.func] if isinstance(node, ast.Call) else getattr(node, "bases", [])
+    called = {getattr(each, "id", None) or getattr(each, "attr", None) for each in used}
+    own = {name for cell in answers.written.values() for name in functions(cell.source)}
+    return bool(called & ({"Explorer", "explorer_for"} - own))
 
 
 def _program(answers: Answers, agent: str) -> Program:
