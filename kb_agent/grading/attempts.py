@@ -94,7 +94,9 @@ def uploader(receipt: Receipt) -> Identity | None:
 def are_strangers(one: Receipt, other: Receipt) -> bool:
     """Whether two uploads came from different accounts."""
     ours, theirs = uploader(one), uploader(other)
-    return bool(ours and theirs and differ(ours, theirs))
+    if ours is None or theirs is None:
+        return False
+    return differ(ours, theirs) and not ours.keys.items() & theirs.keys.items()
 
 
 def _content(cell: Cell) -> object:

@@ -64,8 +64,8 @@ _REMEDIES = {
     "waive the penalty with {accept}",
     Reason.LOWERED: "run {accept}, or give a score with {give}",
     Reason.ALTERED: "read the work, and run {give} or {accept}",
-    Reason.NAMESAKE: "give the system's gradebook to `kb-agent course roster` and collect again "
-    "(with --times, if it has a worksheet), or run {accept}",
+    Reason.NAMESAKE: "give `kb-agent course roster` the system's gradebook, or a list with an "
+    "lms_user_id column, and collect again (with any worksheet as --times); or run {accept}",
     Reason.WRONG_ID: "if the id is the student's, give `kb-agent course roster` a list that has "
     "it; for a typo, run {accept}; or give a score with {give}",
     Reason.GROUP: "give the times with `kb-agent course collect {assignment} TIMES.csv`, move the "

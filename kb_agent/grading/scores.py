@@ -87,13 +87,12 @@ def term_results(course: Course) -> dict[str, list[Result]]:
         return {name: results_in(course, name, book) for name in names}
 
 
-def results_in(course: Course, assignment: str, book: Gradebook, only: str = "") -> list[Result]:
-    """The same from an open gradebook, whose penalties it updates; or those of `only` one team."""
+def results_in(course: Course, assignment: str, book: Gradebook) -> list[Result]:
+    """The same from an open gradebook, whose late penalties it brings up to date."""
     with course.lock():
         roster = Roster(course, book)
         scorer = Scorer(course, assignment, book, roster)
-        teams = [team for team in roster.teams(assignment) if not only or only in team.entries]
-        found = [result for team in teams for result in scorer.decide(team)]
+        found = [result for team in roster.teams(assignment) for result in scorer.decide(team)]
         if roster.is_changed() and not course.is_read_only:
             with transaction(course.root, book) as changes:
                 roster.save(changes)

@@ -89,7 +89,8 @@ def test_a_pair_that_shares_code_and_prose_is_shown_with_both_by_their_steps(roo
     found = find_similar(Course(root), "ex0")
     row, page = next(csv.DictReader(found.csv().splitlines())), found.html(1)
     assert float(row["code"]) > 0.8 and float(row["written_answers"]) > 0.8
-    assert "<mark>A stale link" in page and "<mark>    def " in page
+    code, _, prose = page.partition("<h3>Code</h3>")[2].partition("<h3>Written answers</h3>")
+    assert "<mark>" in code and "<mark>A stale link" in prose
     assert "ada: linked_list.ipynb, Step " in page
 
 

@@ -1,54 +1,39 @@
 """`course collect`: from a download to nbgrader's submitted/ folder, all of it or none."""
 
-import secrets
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta
-from itertools import count
+from dataclasses import dataclass, field
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
-import msgspec
 from msgspec.structs import replace as amend
 
 from kb_agent.files import InputError, excerpt, first_few
-from kb_agent.grading.attempts import are_strangers, shelf_of, uploader
+from kb_agent.grading.attempts import uploader
 from kb_agent.grading.course import Course
 from kb_agent.grading.deadlines import Deadlines
-from kb_agent.grading.digests import digest_of, work_digest
 from kb_agent.grading.intake.arranging import arrange, several_people
 from kb_agent.grading.intake.downloads import Download, DownloadError
 from kb_agent.grading.intake.file_names import compiled
-from kb_agent.grading.intake.resubmissions import Work, follow, retimed
+from kb_agent.grading.intake.filing import Change, Filer
+from kb_agent.grading.intake.resubmissions import Work
 from kb_agent.grading.intake.submitters import Submitter, complete, identify, submitters_of
 from kb_agent.grading.lms.class_lists import ClassList
 from kb_agent.grading.lms.identities import finder, match
 from kb_agent.grading.lms.system import Upload
 from kb_agent.grading.masters.assignment import Assignment
-from kb_agent.grading.records import load_record, record_file
 from kb_agent.grading.roster import Roster
 from kb_agent.grading.storage.receipts import (
-    RECEIPT,
-    SECRET,
     TIMESTAMP,
     Receipt,
     receipt_in,
-    stamp_in,
-    time_in,
-    work_in,
     work_of,
 )
-from kb_agent.grading.storage.times import parse_time, written
+from kb_agent.grading.storage.times import written
 from kb_agent.grading.storage.transaction import Transaction, rehearsal, transaction
 from kb_agent.parallel import with_progress
 
-Change = Literal[
-    "new", "replaced", "unchanged", "older", "timed", "extended", "removed", "refused", "skipped"
-]
-
 _TABLES = (".csv", ".tsv")
-_CLOCK_SLACK = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -97,9 +82,8 @@ def collect(
             rows = intake.rows_in(table) if table else {}
             is_correction = only_times and table is not None and table.system is None
             intake.take_all(submitters, {s: time for s, (_, time) in rows.items()}, is_correction)
-            dates = table.due_dates(course.timezone) if table else {}
-            own = {student: dates[line] for student, (line, _) in rows.items() if line in dates}
-            if own and not dry_run:
+            if table and (dates := table.due_dates(course.timezone)) and not dry_run:
+                own = {student: dates[line] for student, (line, _) in rows.items() if line in dates}
                 intake.extend(Deadlines(course, task.name, book, roster), own)
             roster.save(intake.changes)
         except DownloadError as error:
@@ -120,8 +104,7 @@ class _Intake:
     force: bool
     done: list[Collected] = field(default_factory=list)
     _foreign: dict[str, str] = field(default_factory=dict)  # who sent another assignment's work
-    _taken_back: set[Path] = field(default_factory=set)  # folders that were another student's
-    _places: set[Path] = field(default_factory=set)  # on the shelves, that this run fills
+    _filers: dict[str, Filer] = field(default_factory=dict)
 
     def read(self, path: Path, pattern: str | None, opened: ExitStack) -> list[Submitter]:
         """The submitters in a download."""
@@ -200,18 +183,13 @@ class _Intake:
             time = max((times.pop(each) for each in members if each in times), default=None)
             self.done.append(self._take(submitter, time))
         if 2 * len(self._foreign) > len(submitters):
-            cause = "this seems to be the download of another assignment, " + min(
-                self._foreign.values()
-            )
+            other = min(self._foreign.values())
+            cause = f"this seems to be the download of another assignment, {other}"
             raise InputError(cause + "; --force collects it all the same")
         for student, time in sorted(times.items()):
-            if (folder := self._folder(student)).is_dir() and folder not in self._taken_back:
-                old = Work(self.task, {}, receipt_in(folder), stamp_in(folder))
-                new, why = retimed(
-                    old, written(time), is_correction=is_correction, force=self.force
-                )
-                change = self._amend(student, old, new)
-                self.done.append(Collected(student, change, [why] * bool(why), time=time))
+            if (filer := self._filer(student)).has_work:
+                change = filer.retime(written(time), is_correction=is_correction)
+                self.done.append(Collected(student, change, filer.notes, time=time))
 
     def _take_back(self, submitters: list[Submitter]) -> None:
         """Shelve work that went to a student by name alone, and has proved to be a namesake's."""
@@ -221,39 +199,24 @@ class _Intake:
             who = uploader(receipt_in(folder))
             others = {owners.get(pair, student) for pair in (who.keys.items() if who else ())}
             if who and (others := others - {student}) and not self.roster.is_surely(student, who):
-                self._shelve(student, folder, ruled_out=True)
-                self._taken_back.add(folder)
+                self._filer(student).rule_out()
                 note = f"the work that was here is {min(others)}'s, and has gone to superseded/"
                 self.done.append(Collected(student, "removed", [note], has_warning=True))
 
     def _take(self, submitter: Submitter, listed_time: datetime | None) -> Collected:
-        student, folder = submitter.student, self._folder(submitter.student)
         *earlier, (files, time) = submitter.attempts(self.course.timezone)
         uploads = [self._arranged(submitter, *each, None) for each in earlier]
         uploads.append(newest := self._arranged(submitter, files, time, listed_time))
-        change: Change = "new"
-        old, notes = None, list[str]()
-        if folder.exists() and folder not in self._taken_back:
-            old = Work.read(self.task, folder)
-            change, why = self._compare(student, newest)
-            is_overruled = change in ("older", "unchanged") and self._is_forced(folder, newest)
-            if is_overruled or are_strangers(old.receipt, newest.receipt):
-                self._shelve(student, folder, ruled_out=True)
-                change, old = "replaced", None
-            elif change == "older":
-                submitter.warning = why
-        if change == "unchanged" and old:
-            change = self._amend(student, old, self._seen_again(old, newest, listed_time, notes))
-            notes += filter(None, [newest.receipt.refused])
-        elif change != "older":
-            change = self._take_uploads(submitter, old, uploads, notes) or change
+        filer = self._filer(submitter.student)
+        change = filer.take(uploads, has_listed_time=listed_time is not None)
+        warnings = [*filter(None, [filer.warning, submitter.warning])]
         return Collected(
-            student,
+            submitter.student,
             "refused" if newest.receipt.refused and change != "older" else change,
-            [*notes, *filter(None, [submitter.warning])],
+            filer.notes + warnings,
             sorted({each.source.partition("/")[0] for each in submitter.uploads}),
             listed_time or time,
-            bool(submitter.warning),
+            bool(warnings),
         )
 
     def _arranged(
@@ -291,153 +254,12 @@ class _Intake:
         receipt = amend(receipt, notes=notes, work=work_of(files), stamp=stamp)
         return Work(self.task, files, receipt, stamp)
 
-    def _compare(self, student: str, upload: Work) -> tuple[Change, str]:
-        """Whether an upload is the one that is there, or an older one, and any reason for that."""
-        folder = self._folder(student)
-        old, new = receipt_in(folder), upload.receipt
-        if new.refused or old.refused:
-            same = new.refused == old.refused
-        else:  # the instructor may have repaired it since
-            whole = all((folder / name).exists() for name in upload.files)
-            same = new.work == work_in(folder) or (new.work == old.work and whole)
-        order = _order(folder, old, new, same)
-        if same and order <= 0:
-            return "unchanged", ""
-        if order > 0:
-            return "replaced", ""
-        advice = "; --force takes it all the same"
-        if order < 0:
-            return "older", f"the work that is there came later, and stays{advice}"
-        if new.upload and new.upload == old.upload and new.refused:
-            return "older", f"this copy of an upload that is there was refused: {new.refused}"
-        if new.work in self._shelved_works(student):
-            return "older", f"other work replaced this very work before, and stays{advice}"
-        if new.packed and old.packed and new.packed + _CLOCK_SLACK < old.packed:
-            return "older", f"the work that is there came in a newer zip, and stays{advice}"
-        return "replaced", ""
-
-    def _is_forced(self, folder: Path, upload: Work) -> bool:
-        """Whether --force is to put back files that differ from those which are there."""
-        return self.force and any(
-            not (folder / name).is_file() or (folder / name).read_bytes() != content
-            for name, content in upload.files.items()
-        )
-
-    def _seen_again(
-        self, old: Work, upload: Work, listed_time: datetime | None, notes: list[str]
-    ) -> Work:
-        """The work that is there, with what the system now says of when it came."""
-        then, now = old.receipt, upload.receipt
-        if (
-            now.upload and now.upload == then.upload and not then.resent
-        ):  # its due date may have moved
-            old = replace(old, receipt=amend(then, late=now.late))
-        if upload.stamp and (listed_time or not now.sent or not old.stamp):
-            old, why = retimed(old, upload.stamp, is_correction=False, force=self.force)
-            notes += [why] * bool(why)
-        return old
-
-    def _take_uploads(
-        self, submitter: Submitter, old: Work | None, uploads: list[Work], notes: list[str]
-    ) -> Change | None:
-        """Stage what comes of the uploads that are new. Says so if they leave the work as it is."""
-        student, folder = submitter.student, self._folder(submitter.student)
-        seen = {old.receipt.work, *self._shelved_works(student)} if old else set()
-        attempts = [old] if old else []
-        for each in uploads:
-            order = _order(folder, old.receipt, each.receipt, same=False) if old else 1
-            if each is uploads[-1] or order > 0 or (order == 0 and each.receipt.work not in seen):
-                attempts = follow(attempts, each)
-        *earlier, last = attempts
-        if last.receipt.resent:
-            notes.append("the last upload changes no answer, so it is not a new attempt")
-        if old and not earlier:
-            return self._amend(student, old, last)
-        if old:
-            self._shelve(student, folder, ruled_out=False)
-            del earlier[0]
-            last = self._with_the_time_of(old, last, submitter)
-        for each in earlier:
-            self._write(self._place_on_shelf(student), each)
-        self._write(folder, last)
-        notes += [*last.receipt.notes, *filter(None, [last.receipt.refused])]
-        return None
-
-    def _with_the_time_of(self, old: Work, new: Work, submitter: Submitter) -> Work:
-        """New work that comes with no time.
-
-        A person's time stays, since later work is at least as late, unless it would hide that the
-        system calls this work late. Ours was of the other work, and goes.
-        """
-        if new.stamp or not old.stamp:
-            return new
-        stays = old.stamp != old.receipt.stamp and new.receipt.late <= old.receipt.late
-        fate = "stays, so correct it" if stays else "went with it, so give the new time"
-        submitter.warning = f"the earlier work's {TIMESTAMP}, {excerpt(old.stamp)}, {fate}"
-        return replace(new, stamp=old.stamp) if stays else new
-
-    def _write(self, folder: Path, work: Work) -> None:
-        # nbgrader's Release Feedback needs the secret. Formgrader cannot list an empty time.
-        files = {SECRET: secrets.token_hex(32).encode(), **work.files}
-        files |= {TIMESTAMP: work.stamp.encode()} if work.stamp else {}
-        self.changes.write_folder(folder, files | {RECEIPT: msgspec.json.encode(work.receipt)})
-
-    def _shelve(self, student: str, folder: Path, *, ruled_out: bool = False) -> None:
-        if ruled_out:
-            self.changes.write(
-                folder / RECEIPT, msgspec.json.encode(amend(receipt_in(folder), ruled_out=True))
-            )
-        self.changes.move(folder, self._place_on_shelf(student))
-
-    def _place_on_shelf(self, student: str) -> Path:
-        shelf = shelf_of(self.course, self.task.name, self._entry(student))
-        places = (shelf / str(number) for number in count(1))
-        place = next(each for each in places if not each.exists() and each not in self._places)
-        self._places.add(place)
-        return place
-
-    def _shelved_works(self, student: str) -> list[str]:
-        shelf = shelf_of(self.course, self.task.name, self._entry(student))
-        return [receipt_in(each).work or work_in(each) for each in shelf.glob("*/")]
-
-    def _amend(self, student: str, old: Work, new: Work) -> Change:
-        """Stage what is newly known of work that stays."""
-        folder, entry = self._folder(student), self._entry(student)
-        if (new.receipt, new.stamp) == (old.receipt, old.stamp):
-            return "unchanged"
-        if new.stamp != old.stamp:
-            self.changes.write(folder / TIMESTAMP, new.stamp)
-        self.changes.write(folder / RECEIPT, msgspec.json.encode(new.receipt))
-        record = load_record(self.course, self.task.name, entry)
-        if record and record.submitted == digest_of(folder):  # an older kind, which covers the time
-            content = msgspec.json.encode(amend(record, submitted=work_digest(folder)))
-            self.changes.write(record_file(self.course, self.task.name, entry), content)
-        timing = [(each.stamp, each.receipt.late, each.receipt.at_most) for each in (old, new)]
-        return "unchanged" if timing[0] == timing[1] else "timed"
-
-    def _entry(self, student: str) -> str:
-        """Under which of a student's entries their work lies."""
-        entries = self.roster.entries_of(student)
-        return next(
-            (e for e in entries if self.course.folder("submitted", self.task.name, e).is_dir()),
-            student,
-        )
-
-    def _folder(self, student: str) -> Path:
-        return self.course.folder("submitted", self.task.name, self._entry(student))
-
-
-def _order(folder: Path, old: Receipt, new: Receipt, same: bool) -> int:
-    """Positive if the new work is known to be later than the old, and negative if earlier."""
-    if old.upload and new.upload:
-        return new.upload - old.upload
-    if old.sent and new.sent:
-        return int((new.sent - old.sent).total_seconds())
-    if same:  # a table may correct the time of the same work
-        return 0
-    try:
-        before = time_in(folder) if stamp_in(folder) == old.stamp or not old.work else None
-        after = parse_time(new.stamp, UTC) if new.stamp else None
-    except InputError:
-        return 0
-    return int((after - before).total_seconds()) if after and before else 0
+    def _filer(self, student: str) -> Filer:
+        """That of the entry under which the student's work lies, if they have several."""
+        if student not in self._filers:
+            filers = [
+                Filer(self.course, self.task, entry, self.changes, self.force)
+                for entry in self.roster.entries_of(student)
+            ]
+            self._filers[student] = next((each for each in filers if each.has_work), filers[0])
+        return self._filers[student]

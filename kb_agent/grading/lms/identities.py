@@ -174,7 +174,8 @@ def _every_id(who: Identity) -> set[str]:
 
 def _same_account(claim: Identity, person: Identity) -> bool:
     """One number may stand for a student and for a group, so the name must fit too."""
-    return not differ(claim, person) and (_one_name(claim, person) or not _participants(claim))
+    fits = _one_name(claim, person) or not _participants(claim)
+    return fits and not differ(claim, person) and not _have_other_handles(claim, person)
 
 
 def _same_number(claim: Identity, person: Identity) -> bool:
@@ -192,13 +193,16 @@ def _same_number(claim: Identity, person: Identity) -> bool:
 
 
 def _same_name(claim: Identity, person: Identity) -> bool:
+    is_other = differ(Identity(keys=claim.ids), Identity(keys=person.ids))
+    return (
+        bool(claim.name or person.name) and not is_other and not _have_other_handles(claim, person)
+    )
+
+
+def _have_other_handles(claim: Identity, person: Identity) -> bool:
     """Namesakes are told apart by ids that look like the same kind, whatever they were called."""
-    if differ(Identity(keys=claim.ids), Identity(keys=person.ids)) or not (
-        claim.name or person.name
-    ):
-        return False
     ours, theirs = (_ids(who, LISTED, LOGIN, SIS) for who in (claim, person))
-    return not any(_shape(a) == _shape(b) for a in ours for b in theirs) or bool(ours & theirs)
+    return any(_shape(a) == _shape(b) for a in ours for b in theirs) and not ours & theirs
 
 
 def _shape(handle: str) -> tuple[bool, bool]:

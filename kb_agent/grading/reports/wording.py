@@ -40,6 +40,26 @@ def with_step_names(note: str, steps: dict[str, str]) -> str:
     return f"{before}:{named}" if steps else note
 
 
+def headline(result: Result) -> str:
+    """What a student is told of their score. Why it is held is for the instructor to say."""
+    if result.status == "excused":
+        return "You are excused from this assignment."
+    if result.score is None or not may_be_shown(result):
+        return "This work has no score yet. Please ask your instructor."
+    text = f"{round(result.score, 2):g} of {result.max_score:g} points"
+    if result.late_penalty:
+        text += f", after a late penalty of {round(result.late_penalty, 2):g}"
+    text += ", as set by your instructor." if result.is_given else "."
+    if waiting := result.holds and result.awaiting_manual:
+        text += f" Answers still to be graded by hand: {waiting}."
+    return f"Not final yet. So far: {text}" if result.holds else text
+
+
+def may_be_shown(result: Result) -> bool:
+    """Whether the work is surely this student's own, and not a namesake's."""
+    return not any(hold.reason is Reason.NAMESAKE for hold in result.holds)
+
+
 def list_of_holds(assignment: str, results: Iterable[Result]) -> list[str]:
     """For each reason, a line that says who is held and what settles it."""
     held: dict[Reason, dict[str, list[str]]] = {reason: {} for reason in Reason}
