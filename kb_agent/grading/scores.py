@@ -53,6 +53,7 @@ class Result:
     awaiting_manual: int = 0  # how many answers a person has still to grade
     holds: list[Hold] = field(default_factory=list)  # why it is not final
     adjusted: list[str] = field(default_factory=list)  # what the instructor decided, and why
+    is_marked: bool = False  # the work that is there has been graded
     is_given: bool = False  # the score is the instructor's, and not the work's own
     group: str = ""
     shared_from: str = ""  # the other member of the group whose submission this is
@@ -145,6 +146,7 @@ class Scorer:
                 result,
                 notes=[*work.notes, *_above_points(sheet), *late.notes],
                 score=score,
+                is_marked=True,
                 late_penalty=late.penalty,
                 awaiting_manual=len(sheet.waiting),
                 holds=[

@@ -19,6 +19,7 @@ from kb_agent.grading import (
     write_feedback,
 )
 from kb_agent.grading.submissions import REGRADE
+from kb_agent.notebook.cells import step_names
 from kb_agent.notebook.matching.points import with_points
 from tests.grading.sample import (
     Work,
@@ -46,6 +47,7 @@ def check_double(exam, double):
 """
 COMMENT = (
     "Two things:\n\n- **first** one\n- `x < y`\n\nline one\nline two <script>alert(1)</script>"
+    "\n\n2*3 + 1*1 in __init__ is *not* x**2 + y**2"
 )
 
 
@@ -231,9 +233,20 @@ def test_feedback_names_steps_and_keeps_a_comment_s_lines_and_markdown(marked_co
     hers, his = ((marked_course / f"feedback/{s}/hw/work.html").read_text() for s in ("ada", "cy"))
     assert "<li><strong>first</strong> one</li>" in hers and "<code>x &lt; y</code>" in hers
     assert "line one<br>" in hers and "<script" not in hers
+    assert "2*3 + 1*1 in __init__ is <em>not</em> x**2 + y**2" in hers
+    assert his.index("Step 1: twice x") < his.index("return 1 / 0") < his.index("ZeroDivisionError")
     assert "<header>Step 1: twice x " in his and "<header>A question " in his
     assert "double(2) raised ZeroDivisionError" in his
     assert "CheckFailed" not in his and "test-double" not in his
+
+
+@pytest.mark.parametrize(
+    ("heading", "step"),
+    [("**Step 2**: A* or B*", "Step 2: A* or B*"), ("`2*3` + 1*1 (5 points)", "2*3 + 1*1")],
+)
+def test_a_steps_name_loses_its_emphasis_and_keeps_its_stars(heading, step):
+    master = notebook(new_markdown_cell(f"## {heading}"), checking_cell("t", "", ""))
+    assert step_names(master) == {"t": step}
 
 
 def test_the_report_says_why_part_marks_were_given(marked_course):

@@ -38,9 +38,10 @@ class Upload:
         names = ["ten/adding"] if self.assignment == "ten" else ["pair/first", "pair/second"]
         works = {name.partition("/")[2]: Work(root, name) for name in names}
         for name, work in works.items():
-            work.cells[0].source += f"\n# {self.student} {self.time}"
             if not self.right and name != "first":
                 work.body("add-0" if name == "adding" else "triple", "return None")
+            answer = next(cell for cell in work.cells if cell.id in ("base", "double", "triple"))
+            answer.source += f"\n# {self.student} {self.time}"
         return {f"{name}.ipynb": work.bytes() for name, work in works.items()}
 
 

@@ -132,10 +132,13 @@ class Download:
         if depth >= _WRAPPERS or not item.holds_work:
             return False
         with ExitStack() as looking:
-            inner = [each for each in self._inside(item, looking) if each.holds_work]
+            everything = self._inside(item, looking)
+            inner = [each for each in everything if each.holds_work]
             own = read_name(item.entries[0], self.titles).student
             known = bool(own) and self.knows(own)
             nameless = not known and (not own or is_for_a_class(own))
+            if nameless and not inner:  # the only upload may be a doctor's note
+                return any(from_system(each.entries[0]) for each in everything)
             stamped = [sent for each in inner if (sent := from_system(each.entries[0]))]
             if len({(each.student, each.user) for each in stamped}) > 1:
                 return True

@@ -25,7 +25,7 @@ class Moodle(System):
     gradebook = "grading worksheet"
     file_name = r"(?P<name>.+?)(?:_(?P<user>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?"
     headings: ClassVar[Mapping[str, str]] = {SIS: "idnumber", "time": "lastmodifiedsubmission"}
-    feedback_route = "Upload multiple feedback files in a zip"
+    feedback_route = "Upload multiple feedback files in a zip, after the worksheet"
     import_advice = (
         "Upload this before the feedback files: Moodle skips a row that has changed since."
     )

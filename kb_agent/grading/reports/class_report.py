@@ -89,9 +89,7 @@ def class_report(course: Course, assignment: str) -> ClassReport:
     messages: dict[Place, list[str]] = defaultdict(list)
     with course.lock(), course.gradebook() as book:
         ledger, everyone = open_ledger(course, task.name, book), results_in(course, task.name, book)
-        for student in (
-            each.submitter for each in everyone if each.score is not None and not each.is_given
-        ):
+        for student in (each.submitter for each in everyone if each.is_marked):
             record, sheet = load_record(course, task.name, student), ledger.sheet(student)
             marks = record.marks if record else {}
             for place, score in sheet.scores.items() if sheet else ():

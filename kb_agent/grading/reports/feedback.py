@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nbformat.v4.nbjson import JSONReader
+from nbgrader.utils import rmtree
 
 from kb_agent.files import InputError, read_bytes, write_whole
 from kb_agent.grading.autograde.explaining import Explainer
@@ -18,17 +19,18 @@ from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.digests import EXCHANGE_FILES
 from kb_agent.grading.gradebook import Ledger, Sheet
+from kb_agent.grading.holds import Reason
 from kb_agent.grading.lms import SYSTEMS
 from kb_agent.grading.lms.identities import Identity
 from kb_agent.grading.reports.pages import render
-from kb_agent.grading.reports.wording import in_plain_words, with_step_names
+from kb_agent.grading.reports.wording import headline, in_plain_words, may_be_shown, with_step_names
 from kb_agent.grading.scores import Result, open_ledger, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
 from kb_agent.grading.storage.exchange import make_releasable
 from kb_agent.grading.storage.receipts import receipt_in
 from kb_agent.grading.storage.secrecy import write_private
 from kb_agent.grading.submissions import REGRADE
-from kb_agent.notebook.cells import step_names
+from kb_agent.notebook.cells import headings, step_names
 from kb_agent.parallel import cores, with_progress
 
 
@@ -61,7 +63,7 @@ class _Item(NamedTuple):
 
 class _Section(NamedTuple):
     name: str
-    items: list[_Item]
+    boxes: list[list[_Item]]  # each has the heading of its last item
     score: float
     points: float
     steps: dict[str, str]  # by cell
@@ -88,8 +90,11 @@ def write_feedback(
         sheets = {
             student: sheet
             for student, result in everyone.items()
-            if result.score is not None and (sheet := ledger.sheet(result.submitter))
+            if _has_pages(result) and (sheet := ledger.sheet(result.submitter))
         }
+        for student in everyone.keys() - sheets.keys():  # an earlier page must not be handed back
+            if (folder := course.folder("feedback", assignment, student)).is_dir():
+                rmtree(str(folder))
         box = sandbox_for(course, "", sandbox, warn)
         explainer = Explainer.of(course, assignment, box)
 
@@ -112,6 +117,12 @@ def write_feedback(
     return list(sheets)
 
 
+def _has_pages(result: Result) -> bool:
+    """Whether there are marks that belong to this student's present work."""
+    is_damaged = any(hold.reason is Reason.DAMAGED for hold in result.holds)
+    return result.is_marked and result.score is not None and may_be_shown(result) and not is_damaged
+
+
 def _zipped(
     course: Course, assignment: str, everyone: dict[str, Result], pages: dict[str, str]
 ) -> bytes:
@@ -119,10 +130,12 @@ def _zipped(
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for student, result in everyone.items():
-            submitted = course.folder("submitted", assignment, student)
-            if result.status != "error" and submitted.is_dir():
-                page = pages.get(student) or _page(assignment, result, [])
-                archive.writestr(_name_in_bundle(assignment, result, submitted), page)
+            entry = student if result.group else result.submitter
+            submitted = course.folder("submitted", assignment, entry)
+            if result.status != "error" and submitted.is_dir() and may_be_shown(result):
+                name = _name_in_bundle(assignment, result, submitted)
+                if name not in archive.NameToInfo:  # a group's members may share one
+                    archive.writestr(name, pages.get(student) or _page(assignment, result, []))
     return buffer.getvalue()
 
 
@@ -141,7 +154,8 @@ def _page(assignment: str, result: Result, sections: list[_Section]) -> str:
         for note in result.notes
         if note != REGRADE
     ]
-    return render("feedback.html", title=title, result=result, notes=notes, sections=sections)
+    facts = {"headline": headline(result), "is_held": bool(result.holds), "notes": notes}
+    return render("feedback.html", title=title, sections=sections, **facts)
 
 
 def _file(course: Course, assignment: str, result: Result, sections: list[_Section]) -> None:
@@ -157,10 +171,17 @@ def _file(course: Course, assignment: str, result: Result, sections: list[_Secti
 
 
 def _section(name: str, notebook: Any, ledger: Ledger, sheet: Sheet) -> _Section:
-    steps = step_names(notebook)
-    items = [item for cell in notebook.cells if (item := _item(name, cell, steps, ledger, sheet))]
+    """Each graded cell, with the answers that come before it under the same heading."""
+    steps, boxes, last = step_names(notebook), list[list[_Item]](), None
+    for cell, heading in zip(notebook.cells, headings(notebook), strict=True):
+        if item := _item(name, cell, steps, ledger, sheet):
+            if heading != last or boxes[-1][-1].points is not None:
+                boxes.append([])
+            boxes[-1].append(item)
+            last = heading
+    items = [item for box in boxes for item in box]
     points = sum(item.points or 0.0 for item in items)
-    return _Section(name, items, sum(item.score for item in items), points, steps)
+    return _Section(name, boxes, sum(item.score for item in items), points, steps)
 
 
 def read_graded(file: Path) -> Any:

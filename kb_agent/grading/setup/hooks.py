@@ -13,7 +13,6 @@ from nbgrader.preprocessors import (
     ClearHiddenTests,
     ClearMarkScheme,
     ClearSolutions,
-    GetGrades,
     NbGraderPreprocessor,
     SaveCells,
 )
@@ -26,6 +25,7 @@ from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.registering import SaveChangedCells
 from kb_agent.grading.masters.versions import ClearAnswers, StatePoints
+from kb_agent.grading.setup.formgrader import GetTheScore, share_time_zone
 from kb_agent.grading.storage.database import GRADEBOOK, url_of
 from kb_agent.grading.storage.exchange import make_releasable
 from kb_agent.grading.storage.secrecy import PRIVATE
@@ -45,8 +45,9 @@ def keep_tests_private(config: Config, root: Path) -> None:
     config.CourseDirectory.setdefault("db_url", url_of(root / GRADEBOOK))
     config.GenerateFeedback.post_convert_hook = partial(_after_feedback, config, root)
     config.Autograde.pre_convert_hook = partial(_export_seed, root)
-    config.HideSecrets.root = str(root)
-    config.GenerateFeedback.preprocessors = [HideSecrets, GetGrades, CSSHTMLHeaderPreprocessor]
+    config.HideSecrets.root = config.GetTheScore.root = str(root)
+    config.GenerateFeedback.preprocessors = [HideSecrets, GetTheScore, CSSHTMLHeaderPreprocessor]
+    share_time_zone(config)
 
 
 def _after_generating(config: Config, root: Path, notebooks: list[str], **_: object) -> None:
