@@ -45,7 +45,8 @@ class GetTheScore(GetGrades):  # type: ignore[misc]
         if result is None or not may_be_shown(result):
             nb.cells = []
         if result is not None:
-            nb.cells.insert(0, new_markdown_cell(f"**{assignment}: {headline(result)}**"))
+            text = f"**{assignment}: {headline(result)}**"
+            nb.cells.insert(0, new_markdown_cell(text))  # type: ignore[no-untyped-call]
             if result.score is not None and len(self._course.masters(assignment)) == 1:
                 facts.update(score=result.score, late_penalty=result.late_penalty or 0.0)
         return nb, resources
