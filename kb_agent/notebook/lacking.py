@@ -8,10 +8,14 @@ ModuleNotFoundError: your code uses seaborn_, which cannot be imported here
 """
 
 import ast
+import re
 import sys
+from collections.abc import Iterable
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from typing import Any, NoReturn
 
-used: set[str] = set()  # the failed imports that have cost something, for a note
+_IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +(\([^)]*\)|[^#;\n]*)", re.MULTILINE)
 
 
 class Lacking:
@@ -21,7 +25,6 @@ class Lacking:
         self.__module = module
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        used.add(self.__module)
         raise ModuleNotFoundError(f"your code uses {self.__module}, which cannot be imported here")
 
     __call__ = __getitem__ = __iter__ = __bool__ = __instancecheck__ = __mro_entries__ = _refuse
@@ -30,6 +33,35 @@ class Lacking:
         if name.startswith("_"):  # tools look for such hooks in every variable
             raise AttributeError(name)
         self._refuse()
+
+
+def missed_by(code: str, files: Iterable[str]) -> list[str]:
+    """The modules that some code imports and uses, and that are neither here nor in `files`.
+
+    >>> missed_by("import os, seaborn_ as sns, plotly_\\nsns.set_theme(os)", [])
+    ['seaborn_']
+    """
+    words = {"*", *re.findall(r"\w+", _IMPORT.sub("", code))}
+    own = {file.partition("/")[0].removesuffix(".py") for file in files}
+    used = set()
+    for source, names in _IMPORT.findall(code):
+        for name, *alias in filter(None, map(str.split, names.strip("()").split(","))):
+            if (alias[-1] if alias else name.partition(".")[0]) in words:
+                used.add(source or name)
+    return sorted(m for m in used if m.partition(".")[0] not in own and _is_absent(m))
+
+
+def _is_absent(module: str) -> bool:
+    """Found without importing anything. Other packages share a namespace such as `google`."""
+    top, _, rest = module.partition(".")
+    if not top.isidentifier() or top == "__main__":
+        return False
+    if (found := find_spec(top)) is None:
+        return True
+    if not rest or found.origin is not None:
+        return False
+    inside = list(found.submodule_search_locations or ())
+    return PathFinder.find_spec(rest.partition(".")[0], inside) is None
 
 
 def in_place_of(module: str, package: str = "") -> object:
@@ -66,12 +98,12 @@ class _Forgiving(ast.NodeTransformer):
             whole = f"{node.module}.{alias.name}"
             instead = f"{alias.asname or alias.name} = {_HERE}.in_place_of({whole!r})"
             if alias.name == "*":  # there is no telling which names it would have bound
-                instead = f"{_HERE}.used.add({node.module!r})"
+                instead = "pass"
             tries.append(_tried(node, ast.ImportFrom(node.module, [alias], node.level), instead))
         return tries
 
 
-_HERE = f"__import__({__name__!r}, fromlist=['used'])"
+_HERE = f"__import__({__name__!r}, fromlist=['in_place_of'])"
 
 
 def _tried(original: ast.stmt, one_import: ast.stmt, instead: str) -> ast.stmt:

@@ -201,7 +201,7 @@ def falls_back_when_an_import_fails(work, blank):
     work.body("add-3", *lines, "return x + THREE")
 
 
-@accident(9)  # lacking
+@accident(9, "uses seaborn_, which the grader does not have")
 def uses_what_the_grader_lacks(work, blank):
     work.body("add-3", "import seaborn_ as sns", "return sns.add(x, 3)")
 
@@ -211,7 +211,7 @@ def has_a_merge_conflict_in_an_answer(work, blank):
     work["add-3"].source += "\n<<<<<<< HEAD\n    pass\n=======\n    return 3\n>>>>>>> theirs"
 
 
-@accident(None, "not a whole notebook", status="unreadable")
+@accident(None, "Git merge conflict", status="unreadable")
 def has_a_merge_conflict_in_the_file(work, blank):
     conflict = b'<<<<<<< HEAD\n "cells": [\n=======\n "cells": [ \n>>>>>>> theirs\n'
     return {"adding.ipynb": work.bytes().replace(b' "cells": [\n', conflict)}

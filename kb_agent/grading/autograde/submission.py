@@ -22,6 +22,7 @@ from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.marks import Mark
 from kb_agent.grading.storage.secrecy import is_private
 from kb_agent.notebook.cells import Json
+from kb_agent.notebook.lacking import missed_by
 from kb_agent.notebook.matching.answers import Answers, solutions_of
 
 ALTERED = "the code tried to alter the tests"
@@ -134,6 +135,8 @@ class Autograder:
         for name, (marks, gained, altered) in take_tests(rebuilt, run).items():
             marked.marks[name], marked.notebooks[name] = marks, rebuilt[name].notebook()
             said = [*answers[name].notes, *_stoppages(marks)]
+            if any(mark.score != mark.points for mark in marks.values() if mark.points):
+                said += _lacks(answers[name], marked.files)
             if gained:
                 said.append(
                     f"ran all of the student's cells, in their order, for {first_few(gained)}"
@@ -179,6 +182,13 @@ def _failures(marks: Marks) -> Failures:
         name: {cell: mark.failure for cell, mark in each.items() if mark.failure}
         for name, each in marks.items()
     }
+
+
+def _lacks(answers: Answers, files: Files) -> list[str]:
+    """A word on what the answers use, and cannot import here."""
+    cells = [*answers.written.values(), *answers.needed]
+    missed = missed_by("\n".join(cell.source for cell in cells if cell.kind == "code"), files)
+    return [f"uses {first_few(missed)}, which the grader does not have"] if missed else []
 
 
 def _stoppages(marks: dict[str, Mark]) -> list[str]:

@@ -81,7 +81,6 @@ class Ran(Struct):
     seconds: float = 0.0
     modules: dict[str, str] = {}  # in a rehearsal: those that are loaded, and their files
     altered: list[str] = []  # what a test depends on, and the student's code changed
-    lacking: list[str] = []  # what the student's code has used, and could not import
     threaded: bool = False  # other threads are running, which a fork would lack
 
 

@@ -105,7 +105,7 @@ class Shell:
             if not step.apart:
                 guard.remember(cell, names, before, finished=ran.failure is None)
             ran.altered = guard.take_findings()
-        ran.outputs, ran.lacking = self._capture.take(), sorted(lacking.used)
+        ran.outputs = self._capture.take()
         return ran
 
     def _compile(self, step: Step) -> list[CodeType]:
