@@ -17,7 +17,7 @@ import zipfile
 from pathlib import Path
 from statistics import mean
 
-from kb_agent.grading import Course, results
+from kb_agent.grading import Course, init_course, results
 from tests.grading.solvers import deck_in, worked
 
 QUESTIONS = "safe-squares:2,entails:2,dpll:2,odds:2,resolution:2"
@@ -44,7 +44,7 @@ def main():
     students = [f"student{number:04}" for number in range(options.students)]
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        course(root, "init", ".")
+        init_course(root, masters=root / "no lessons")
         with (root / "class.csv").open("w", newline="") as file:
             csv.writer(file).writerows([["id"], *([each] for each in students)])
         course(root, "roster", "class.csv")

@@ -1,6 +1,7 @@
 """`course problems`: who gets which problems, what students can learn, and how it is graded."""
 
 import base64
+import html
 import json
 import shutil
 import subprocess
@@ -50,6 +51,7 @@ def with_cells(text, change):
 def root(new_course):
     """A class that has handed in, each student in the way that their id says."""
     root = new_course()
+    (root / "seed.txt").write_text("the same problems at every run\n")
     rows = [f"{student},{student}.mail@example.edu\n" for student in CLASS]
     (root / "class.csv").write_text("".join(["id,email\n", *rows]))
     import_roster(Course(root), root / "class.csv")
@@ -238,6 +240,10 @@ def test_feedback_has_the_problem_the_explanation_and_the_worked_solution(root, 
         assert page.count("<strong>Worked solution.</strong>") == 2
         assert deck_in(released(root)).deal(student, 1).solution in page
         assert "<img" in page
+    slipped = deck_in(released(root)).deal("slips", 1)
+    why = slipped.mark(slipped.slips()[0].answer).message
+    page = html.unescape((root / "feedback/slips/set1/set1.html").read_text(encoding="utf-8"))
+    assert page.index("You wrote") < page.index(why) < page.index("Worked solution")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")

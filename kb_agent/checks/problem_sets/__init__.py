@@ -1,5 +1,6 @@
 """What the cells of a problem set call. `course problems` writes them, and `deck` is their data."""
 
+from textwrap import indent
 from typing import Any
 
 from IPython.display import display
@@ -60,6 +61,8 @@ class ProblemSet:
 def _mark(problem: Problem[Any], student: str, answer: str, points: float) -> float | None:
     mark = problem.mark(answer)
     _show(f"**Your problem.** {problem.question}", problem.picture, MARKED_FOR.format(student))
+    if answer.strip():
+        _show(f"**You wrote.**\n\n{indent(answer.rstrip(), ' ' * 4)}")
     print(mark.message)
     _show("", mark.picture)
     _show(f"**Worked solution.**\n\n{problem.working}", problem.working_picture)

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from os import PathLike
 from pathlib import Path
@@ -45,8 +45,7 @@ class _Item(NamedTuple):
     waiting: bool
     messages: list[str]
     printed: str
-    worked: list[str]  # in Markdown: how the problem is solved
-    pictures: list[str]  # as data: addresses, in which no script can run
+    shown: list[tuple[str, str]]  # each "markdown", "picture" or "printed", and its content
     comment: str | None
 
     @property
@@ -201,6 +200,7 @@ def _item(
     if points is None and not marks.get("solution"):
         return None
     errors, printed = said_by(cell, steps)
+    explains = points is not None and bool(shown_by(cell, "text/markdown"))
     return _Item(
         place[1],
         steps.get(place[1], place[1]),
@@ -209,9 +209,8 @@ def _item(
         score,
         place in sheet.waiting,
         errors,
-        printed if score < (points or 0.0) else "",
-        shown_by(cell, "text/markdown") if points is not None else [],
-        _pictures(cell) if errors or points is not None else [],
+        printed if score < (points or 0.0) and not explains else "",
+        list(_shown(cell, explains)) if errors or points is not None else [],
         sheet.comments.get(place),
     )
 
@@ -231,7 +230,13 @@ def shown_by(cell: Any, media: str) -> list[str]:
     return [form for form in forms if form]
 
 
-def _pictures(cell: Any) -> list[str]:
-    """What a check drew, such as the student's list as it was."""
-    drawings = shown_by(cell, "image/svg+xml")
-    return [f"data:image/svg+xml;base64,{b64encode(d.encode()).decode()}" for d in drawings]
+def _shown(cell: Any, explains: bool) -> Iterator[tuple[str, str]]:
+    """What a check drew. If it `explains` in Markdown, its words too, all in their order."""
+    for output in cell.get("outputs", []):
+        forms = output.get("data", {})
+        if drawing := forms.get("image/svg+xml"):  # in a data: address, no script can run
+            yield "picture", f"data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}"
+        elif explains and "text/markdown" in forms:
+            yield "markdown", forms["text/markdown"]
+        elif explains and output.output_type == "stream":
+            yield "printed", output.text
