@@ -94,6 +94,7 @@ MISTAKES = {
         ("escape", (ASK, ASK_LATE), "that you asked about"),
         ("near-sighted", ("] in self", "] not in self"), "should have kept it"),
         ("near-sighted", ("ahead if", "ahead[:1] if"), "the next bridge is further on"),
+        ("near-sighted", ("ahead if", "ahead[:15] if"), "the next bridge is further on"),
         ("near-sighted", ("not bridges or ", ""), "IndexError"),
         (
             "near-sighted",

@@ -1,12 +1,23 @@
 """A student's strategy for the real executive, run beside the library's turn by turn."""
 
+from itertools import count
 from typing import Any
 
-from kb_agent.bridges import Executive, Scenario, Schedule, World, adaptive, forecast, monitoring
+from kb_agent.bridges import (
+    Executive,
+    Map,
+    Scenario,
+    Schedule,
+    World,
+    adaptive,
+    forecast,
+    monitoring,
+)
 from kb_agent.checks import Exam, check
 from kb_agent.checks.ex3 import answers
 
 SCENARIOS = "meadow-fast-east", "marsh-fast-west", "marsh-medium-east"
+FAR_BRIDGE = "1aAbBcCdDeEfFgG.=.>"  # its plan has over twenty steps before the crossing
 
 
 LIBRARY = monitoring, adaptive, forecast, answers
@@ -17,11 +28,23 @@ def check_next_bridge(exam: Exam, strategy: Any) -> None:
     """Its condition is false just when the next bridge is up, and only asks."""
     for asks_only, private in ((False, 6), (True, 0)):  # a wrong answer is the graver fault
         for number, rng in enumerate(exam.draws(6, private)):
-            _compare(exam, strategy, SCENARIOS[number % 3], rng.randrange(1000), asks_only)
+            name, seed = SCENARIOS[number % 3], rng.randrange(1000)
+            where = f"in play({name!r}, NearSighted, seed={seed})"
+            _compare(exam, strategy, Scenario.load(name), seed, where, asks_only)
+    far = Scenario(Map.from_text(FAR_BRIDGE), rate=1 / 10)
+    rising = next(seed for seed in count() if _rises_at_once(far, seed))
+    _compare(exam, strategy, far, rising, f"on the map {FAR_BRIDGE}", asks_only=True)
 
 
-def _compare(exam: Exam, strategy: Any, name: str, seed: int, asks_only: bool) -> None:
-    scenario = Scenario.load(name)
+def _rises_at_once(scenario: Scenario, seed: int) -> bool:
+    """Whether the bridge is down to be planned for, and up soon after the plan is under way."""
+    schedule = Schedule(scenario.map, scenario.rate, seed)
+    return [bool(schedule.down(turn)) for turn in range(8)] == [True] * 3 + [False] * 5
+
+
+def _compare(
+    exam: Exam, strategy: Any, scenario: Scenario, seed: int, where: str, asks_only: bool
+) -> None:
     terrain, rate = scenario.map, scenario.rate
     world = World(terrain, terrain.starts[scenario.start], Schedule(terrain, rate, seed))
     right = answers.NextBridgeMonitor(terrain, rate)
@@ -31,8 +54,7 @@ def _compare(exam: Exam, strategy: Any, name: str, seed: int, asks_only: bool) -
         steps = list(right.intention.ahead) if right.intention else []
         up = [bridge.name for bridge in terrain.bridges if bridge.name not in now.down]
         doing = (
-            f"in play({scenario.name!r}, NearSighted, seed={seed}) on turn {now.turn},"
-            f" with the bridges {ahead} ahead and {up} up, NearSighted"
+            f"{where} on turn {now.turn}, with the bridges {ahead} ahead and {up} up, NearSighted"
         )
         action = right.act(now)  # first, so that the planner's answer is remembered for theirs
         if asks_only and (plan := theirs.intention):
