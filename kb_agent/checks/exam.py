@@ -37,6 +37,7 @@ T = TypeVar("T")
 Check = Callable[..., float | None]
 SECONDS = 1.0  # of the processor, for one call of a student's code, unless its step says otherwise
 SECONDS_IN_ALL = 300  # for a visible test. A hidden one has more cases, and twice as long.
+LONGEST_TEST = 4 * SECONDS_IN_ALL  # what a grader must allow a cell with both, and some to spare
 MISHAPS = (Exception, SystemExit, OutOfTime)
 
 

@@ -3,6 +3,7 @@
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
+from nbgrader.preprocessors import Execute
 
 from kb_agent.grading import Course, grade, init_course
 from tests.grading.sample import Work, answer_cell, checking_cell, marked, notebook, submit
@@ -35,3 +36,10 @@ def test_a_cells_limit_makes_way_for_a_checks(tmp_path):
         submit(root, student, {"hw.ipynb": work}, "hw")
     results = grade(Course(root), "hw", time_limit=0.5).results
     assert [result.score for result in results] == [1, 0]
+
+
+def test_so_does_stock_nbgraders(root):
+    limit = Execute(config=Course(root).config)._get_timeout
+    assert limit(answer_cell("double", "double(x)", "return 2 * x")) == 30
+    assert limit(checking_cell("test", "assert double(1) == 2", "")) == 30
+    assert limit(checking_cell("test", "check_double(double)", "")) == 1200

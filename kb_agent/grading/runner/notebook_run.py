@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import msgspec
 import psutil
 
-from kb_agent.checks.exam import SECONDS_IN_ALL
+from kb_agent.checks.exam import LONGEST_TEST
 from kb_agent.grading.runner.messages import Failure, Job, Order, Ran, Reply, Step
 from kb_agent.grading.runner.meter import Meter
 from kb_agent.grading.runner.worker import Warm, work
@@ -23,7 +23,6 @@ from kb_agent.parallel.children import has_ended, kill_descendants, kill_family
 _GLANCE = 0.05  # seconds between looks at a running cell
 _GRACE = 0.2  # seconds for an interrupted cell to say where it was
 _JUDGING = 15  # seconds for a check's own work, between two calls of the student's code
-_LONGEST_TEST = 4 * SECONDS_IN_ALL  # more than its visible and hidden checks allow together
 _LONGEST_REPLY = 8_000_000
 
 
@@ -46,7 +45,7 @@ class _Attempt:
             self.meter.follow(reply.pid)
         if reply.more is not None:
             wanted = self.meter.spent + reply.more + _JUDGING
-            self.allowed = max(self.allowed, min(wanted, _LONGEST_TEST))
+            self.allowed = max(self.allowed, min(wanted, LONGEST_TEST))
         self.done = reply.done or self.done
         self.ran = self.ran or reply.ran
         if reply.exit_status is not None:

@@ -13,13 +13,15 @@ from nbgrader.preprocessors import (
     ClearHiddenTests,
     ClearMarkScheme,
     ClearSolutions,
+    Execute,
     NbGraderPreprocessor,
     SaveCells,
 )
-from nbgrader.utils import is_solution, rmtree
+from nbgrader.utils import is_grade, is_solution, rmtree
 from traitlets import Unicode
 from traitlets.config import Config
 
+from kb_agent.checks.exam import LONGEST_TEST
 from kb_agent.grading.autograde.explaining import Explainer
 from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.course import Course
@@ -45,9 +47,17 @@ def keep_tests_private(config: Config, root: Path) -> None:
     config.CourseDirectory.setdefault("db_url", url_of(root / GRADEBOOK))
     config.GenerateFeedback.post_convert_hook = partial(_after_feedback, config, root)
     config.Autograde.pre_convert_hook = partial(_export_seed, root)
+    config.Execute.setdefault("timeout_func", partial(_seconds_for, config))
     config.HideSecrets.root = config.GetTheScore.root = str(root)
     config.GenerateFeedback.preprocessors = [HideSecrets, GetTheScore, CSSHTMLHeaderPreprocessor]
     share_time_zone(config)
+
+
+def _seconds_for(config: Config, cell: Any) -> int:
+    """nbgrader's limit on a cell, which makes way for a check's own."""
+    usual = Execute(config=config).timeout or 0  # 0 or less is no limit
+    is_checked = is_grade(cell) and not is_solution(cell) and "check_" in cell.source
+    return int(max(usual, LONGEST_TEST) if is_checked and usual > 0 else usual)
 
 
 def _after_generating(config: Config, root: Path, notebooks: list[str], **_: object) -> None:
