@@ -23,10 +23,12 @@ def student(browser, site):  # noqa: F811
     pages = []
     with web_host(site) as host:
 
-        def student(path=LIST, **options):
+        def student(kernel=True):
             pages.append(new_student(browser, host, []))
-            pages[-1].goto(f"{host.address}lite/lab/index.html?path={path}")
-            return Lite(pages[-1], **options)
+            if not kernel:  # which is most of a test's time
+                pages[-1].context.route("**/pyodide.mjs", lambda never_answered: None)
+            pages[-1].goto(f"{host.address}lite/lab/index.html?path={LIST}")
+            return Lite(pages[-1], kernel)
 
         yield student
         for page in pages:
@@ -94,7 +96,7 @@ def test_a_back_up_is_restored_in_a_new_profile_handed_in_and_graded(student, co
     assert result.score == pytest.approx(step / 0.7, abs=0.01)
 
 
-def test_a_download_that_is_dragged_back_is_handed_in_and_overwrites_no_work(student, tmp_path):
+def test_a_download_that_is_dragged_back_is_the_one_handed_in(student, tmp_path):
     notebook = student()
     page = notebook.page
     blank = notebook.source("list-new")
@@ -103,28 +105,30 @@ def test_a_download_that_is_dragged_back_is_handed_in_and_overwrites_no_work(stu
         notebook.menu("File", "Download")
     download.value.save_as(copy := tmp_path / download.value.suggested_filename)
     notebook.type_in("list-new", blank)
-    page.locator(".jp-FileBrowser").get_by_text("ex0", exact=True).first.dblclick()
-    page.locator(".jp-DirListing-item", has_text="tree_node.ipynb").wait_for()
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Upload Files").click()
     chooser.value.set_files(copy)
-    listed = page.locator(".jp-DirListing-item", has_text=copy.name)
-    listed.wait_for()
+    page.locator(".jp-DirListing-item", has_text=copy.name).wait_for()
     report = notebook.run_cell("hand-in")
     expect(report).to_contain_text(f"took {copy.name} as linked_list.ipynb")
     expect(report).to_contain_text("linked_list.ipynb: 1 of")
 
+
+def test_renaming_a_file_over_work_asks_first_and_keeps_the_work(student):
+    notebook = student(kernel=False)
+    page = notebook.page
     notebook.type_in("list-new", "newer = 'work'")
     notebook.command("docmanager:save")
-    listed.click()
-    page.keyboard.press("F2")
+    page.locator(".jp-DirListing-item", has_text="tree_node.ipynb").click(button="right")
+    page.locator(".lm-Menu").get_by_text("Rename", exact=True).click()
     page.locator(".jp-DirListing-editor").fill("linked_list.ipynb")
     page.keyboard.press("Enter")
-    notebook.answer("Overwrite file?", "Cancel")
-    assert "newer = 'work'" in notebook.stored(LIST)
+    notebook.answer("Overwrite file?", "Overwrite")
+    [kept] = json.loads(notebook.stored("ex0/earlier"))
+    assert "newer = 'work'" in notebook.stored(kept["path"])
 
 
-def test_a_loop_that_prints_is_stopped_and_one_that_does_not_can_be(student, tmp_path):
+def test_a_loop_that_prints_is_stopped_and_one_that_does_not_can_be(student):
     notebook = student()
     page = notebook.page
     notebook.type_in("list-new", "node = 1\nwhile node:\n    print(node)")
@@ -135,8 +139,8 @@ def test_a_loop_that_prints_is_stopped_and_one_that_does_not_can_be(student, tmp
     expect(notebook.run_cell("list-new")).to_contain_text("is not shown: there is too much")
 
     notebook.start("while node: pass")
+    page.get_by_text("Python (Pyodide) | Busy").wait_for()
     page.get_by_role("button", name="Interrupt the kernel").click()
-    page.screenshot(path=tmp_path / "stop.png")
     notebook.answer("To stop this cell, restart Python", "Restart Python")
     notebook.wait_for_kernel()
     notebook.type_in("list-new", "print(6 * 7)")

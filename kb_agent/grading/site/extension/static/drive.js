@@ -102,6 +102,7 @@ export class Drive {
     this.contents.rename = async (from, to) => {
       const there = from === to ? null : await this.read(to);
       if (there && (await this.isWork(there))) {
+        await this.keep(to, there); // a second press of Enter would answer yes
         const conflict = new Response(null, { status: 409 });
         throw new this.lab.services.ServerConnection.ResponseError(conflict, `${to} exists`);
       }

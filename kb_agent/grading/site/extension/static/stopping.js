@@ -1,13 +1,16 @@
 // A browser cannot interrupt Python, so the Stop button offers what does stop it.
 
 const STOPS = ["notebook:interrupt-kernel", "kernelmenu:interrupt"];
+const GRACE = 1000; // milliseconds, in which a cell may begin, or end by itself
 
 export function explainStop(lab, app, notebooks) {
   const { Dialog, showDialog } = lab.apputils;
   let asking = false;
   app.commands.commandExecuted.connect(async (_, { id }) => {
     const session = notebooks.currentWidget?.sessionContext;
-    if (asking || !STOPS.includes(id) || session?.session?.kernel?.status !== "busy") return;
+    if (!STOPS.includes(id)) return;
+    await new Promise((done) => setTimeout(done, GRACE));
+    if (asking || session?.session?.kernel?.status !== "busy") return;
     asking = true;
     const { button } = await showDialog({
       title: "To stop this cell, restart Python",
