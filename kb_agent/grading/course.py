@@ -35,7 +35,7 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from kb_agent.files import InputError, excerpt
 from kb_agent.files.litter import is_litter
-from kb_agent.grading.storage.database import GRADEBOOK, bring_home, file_of, url_of
+from kb_agent.grading.storage.database import GRADEBOOK, file_of, fill_if_empty, url_of
 from kb_agent.grading.storage.secrecy import CONFIG as CONFIG
 from kb_agent.grading.storage.secrecy import close_to_others, ignore
 from kb_agent.grading.storage.seed import SEED_FILE
@@ -145,14 +145,14 @@ class Course:
     @contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
         """nbgrader's gradebook, open."""
-        url = self.layout.db_url
-        if self._database and self._database.is_file() and self.is_read_only:
-            url = url_of(Path(self._working_copy.name, GRADEBOOK))
-        elif self._database == self.root / GRADEBOOK:
-            bring_home(self.root / GRADEBOOK)
+        url, course_id = self.layout.db_url, self.layout.course_id or "default_course"
         try:
             with _alembic_on_path():
-                book = Gradebook(url, self.layout.course_id or "default_course")
+                if self._database and self._database.is_file() and self.is_read_only:
+                    url = url_of(Path(self._working_copy.name, GRADEBOOK))
+                elif self._database == self.root / GRADEBOOK:
+                    fill_if_empty(self.root / GRADEBOOK, course_id)
+                book = Gradebook(url, course_id)
             with book:
                 yield book
         except DatabaseError as error:
@@ -185,8 +185,6 @@ class Course:
         ignore(self.root, [*self.secrets, *(self.root / name for name in passing)])
         for folder in self._private_folders:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if self._database == self.root / GRADEBOOK and not (self.root / GRADEBOOK).exists():
-            (self.root / GRADEBOOK).touch(0o600)
         for path in self.secrets:
             close_to_others(path)
 

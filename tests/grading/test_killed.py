@@ -53,6 +53,7 @@ COMMANDS = {
     "grade": lambda root: grading.grade(Course(root), "hw"),
     "feedback": lambda root: grading.write_feedback(Course(root), "hw", root / "back.zip"),
     "gradescope": lambda root: grading.write_autograder(Course(root), "hw", root / "grader.zip"),
+    "adjust": lambda root: grading.adjust(Course(root), "hw", "ada", "1", "a reason"),
     "collect again": lambda root: grading.collect(Course(root), "hw", root.parent / "second"),
     "upgrade": lambda root: grading.upgrade_course(Course(root), root.parent / "new"),
     "grade again": lambda root: grading.grade(Course(root), "hw"),
@@ -89,7 +90,7 @@ def is_killed(command, root, at):
         if name in WRITES and str(arguments[0]).startswith(str(root)):
             if name == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
                 return
-            if name in ("open", "os.mkdir") or os.path.lexists(arguments[0]):
+            if name == "open" or os.path.lexists(arguments[0]) != (name == "os.mkdir"):
                 write()
 
     try:
@@ -149,7 +150,7 @@ def test_a_command_that_is_killed_and_run_again_leaves_what_a_clean_run_does(ter
         if name == "roster":  # whichever command comes next, the students have their groups
             assert {each.group for each in grading.results(Course(root), "hw")} <= {"Red"}
         COMMANDS[name](root)
-        assert state(root) == clean, f"killed at write {at}"
+        assert sorted(state(root).items() ^ clean.items()) == [], f"killed at write {at}"
     print(f"{name}: killed at each of {at} writes")
     assert at >= 3
 

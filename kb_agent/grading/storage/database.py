@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from nbgrader.api import Gradebook
 from sqlalchemy.engine import URL, make_url
 
 from kb_agent.files import write_whole
@@ -32,13 +33,26 @@ def file_of(url: str) -> Path | None:
     return Path(parts.database)
 
 
-def bring_home(own: Path) -> None:
-    """Fill an empty gradebook from the one that nbgrader's own address put outside the course.
+def fill_if_empty(own: Path, course_id: str) -> None:
+    """Write a new gradebook whole: nbgrader's own way, if it is killed, leaves half of one.
 
-    That one is copied and not moved, since another course may have shared it.
+    If nbgrader's address put the course's gradebook outside it, that one is taken. It is copied
+    and not moved, since another course may have shared it.
     """
+    if own.exists() and own.stat().st_size:
+        return
     stray = file_of(f"sqlite:///{own}")
-    if stray and stray != own and stray.is_file() and own.is_file() and not own.stat().st_size:
-        with closing(sqlite3.connect(stray)) as database:
-            write_whole(own, database.serialize(), private=True)
+    if stray and stray != own and _is_gradebook(stray):
+        write_whole(own, stray.read_bytes(), private=True)
         close_to_others(stray)
+        return
+    with Gradebook("sqlite://", course_id) as book:
+        write_whole(own, book.db.connection().connection.serialize(), private=True)
+
+
+def _is_gradebook(file: Path) -> bool:
+    if not file.is_file():
+        return False
+    with suppress(sqlite3.Error), closing(sqlite3.connect(file)) as database:
+        return bool(database.execute("SELECT count(*) FROM submitted_notebook"))
+    return False
