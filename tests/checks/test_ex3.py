@@ -47,6 +47,7 @@ MISTAKES = {
             "hands the work",
         ),
         ("best-first", ("g + cost + guess[place]", "g + guess[path[-1]]"), "not its parent's"),
+        ("best-first", ("frontier.sort()", "frontier = sorted(frontier)[:100]"), "of any size"),
         ("best-first", ("== goal", "is goal"), "gave None, expected ['S', 'G']"),
         (
             "bounded",
@@ -91,6 +92,12 @@ MISTAKES = {
         ("escape", ("if broken_links(links, done, world.state)", "if False"), "before the first"),
         ("escape", ("broken_links(links, done, world.state)", "world.state != asked"), "one plan"),
         ("escape", ("while world.state == asked", "if world.state == asked"), "state differs"),
+        ("escape", ("== asked:", "== asked and len(world.log) < 50:"), "however long"),
+        (
+            "escape",
+            ("not world.finished", "not world.finished and world.log.count('plan') < 50"),
+            "often",
+        ),
         ("escape", (ASK, ASK_LATE), "that you asked about"),
         ("near-sighted", ("] in self", "] not in self"), "should have kept it"),
         ("near-sighted", ("ahead if", "ahead[:1] if"), "the next bridge is further on"),

@@ -100,6 +100,12 @@ def test_an_early_step_of_the_domain_needs_no_later_one():
     assert lost(grade("ex7/domain", {"vault-domain": only_step_1})) == {"test-gates", "test-levers"}
 
 
+def test_a_fault_in_pull_costs_only_its_own_step():
+    assert lost(grade("ex7/domain", {"vault-domain": (" (lever ?room)", "")}, hidden=False)) == {
+        "test-levers"
+    }
+
+
 @pytest.mark.parametrize(
     ("notebook", "cells"),
     [("domain", ["vault-problem"]), ("dungeon", ["knowledge", "doubts", "problem-for", "hero"])],

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from kb_agent import bridges, planning
-from kb_agent.checks import Exam, check, show
+from kb_agent.checks import Exam, check
 from kb_agent.checks.ex3 import answers
 from kb_agent.checks.ex3.answers import Link
 from kb_agent.checks.ex3.threats import as_tuple
@@ -32,6 +32,12 @@ STORIES = (
     (["n1", "n1 n2"], "remember the state that you asked about: it may change during that turn"),
     (["n1 n2", "n1 n2", "", "", "s2"], "a new plan starts with only Start done"),
 )
+# A spell that is repeated, for longer than any limit that an answer might set itself.
+SPELLS = (
+    (["n1"], "wait for as long as the state is the same, however long that is"),
+    (["n1 n2", "s1 n2"], "plan again as often as a link breaks, however often that is"),
+)
+REPEATS = 60
 
 
 class Rivers:
@@ -101,10 +107,12 @@ def check_escape(exam: Exam, escape: Callable[..., Any]) -> None:
     """It plans, acts and waits on just the right turns."""
 
     def test() -> None:
-        cases = [(story, 2, hint) for story, hint in STORIES]
-        cases += [(_random_story(rng), 3, "") for rng in exam.draws(15, 50)]
-        for story, rivers, hint in cases:
-            world, doing = Rivers(story, rivers), f"escape(Rivers({story}, rivers={rivers}))"
+        cases = [(str(story), story, 2, hint) for story, hint in STORIES]
+        for spell, hint in SPELLS:
+            cases.append((f"{spell} * {REPEATS} + ['n1 n2']", [*spell * REPEATS, "n1 n2"], 2, hint))
+        cases += [(str(story), story, 3, "") for story in map(_random_story, exam.draws(15, 50))]
+        for written, story, rivers, hint in cases:
+            world, doing = Rivers(story, rivers), f"escape(Rivers({written}, rivers={rivers}))"
             exam.call(doing, _until_stopped, escape, world, forbid=LIBRARY, hint=hint)
             if fault := _first_fault(world.log, Rivers(story, rivers)):
                 exam.fail(f"{doing} {fault}", hint)
@@ -134,7 +142,8 @@ def _first_fault(log: list[str], world: Rivers) -> str:
         else:
             due, why = "plan", "it has no plan, and has not asked about this state"
         if deed != due:
-            return f"did {show(log[:turn])}, and then {deed!r}. Expected {due!r}, as {why}"
+            before = f", after {', '.join(log[:turn])}" if 0 < turn < 12 else ""
+            return f"chose {deed!r} on turn {turn}{before}. Expected {due!r}, as {why}"
         if deed == "plan":
             asked, plan, done = world.state, world.plan(), ["Start"]
         elif deed == "wait":

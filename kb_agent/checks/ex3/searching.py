@@ -40,6 +40,7 @@ def _case(text: str, depth: int, width: int = 99, hint: str = "", /, **guess: in
 LOWEST = "is the lowest f that was thrown away kept from one expansion to the next?"
 SORTED = "is the frontier wholly sorted when you cut it? A heap is not."
 LONG = " ".join(f"{a}{b}1" for a, b in pairwise("SABCDEFHIJKLMNOPQRTUVWXYZG")) + " SG30"
+WIDE = 150
 SEARCHES = (
     _case("SG1", 1),
     _case("SA1", 3),
@@ -135,6 +136,9 @@ def check_best_first(exam: Exam, best_first: Callable[..., Any]) -> None:
     doing = "best_first, with the goal one road away and a maze of cheap roads with bad guesses,"
     hint = "take the path with the lowest cost plus guess, and stop at the first at the goal."
     exam.expect(doing, _call(exam, doing, best_first, _decoy(), 20, hint=hint), ["S", "G"])
+    doing = f"best_first, with {WIDE} roads from S of which only the dearest leads on to G,"
+    hint = "this search throws nothing away: the frontier may be of any size."
+    exam.expect(doing, _call(exam, doing, best_first, _fan(), 2), ["S", f"P{WIDE}", "G"], hint)
 
 
 @check
@@ -187,6 +191,12 @@ def _decoy() -> Case:
     maze = "ABCDEFHIJKLM"
     text = " ".join(f"{a}{b}1" for a, b in permutations("S" + maze, 2)) + " SG100"
     return _case(text, 20, 99, **dict.fromkeys(maze, 101))
+
+
+def _fan() -> Case:
+    costs = {f"P{n}": n for n in range(1, WIDE + 1)}
+    roads: Roads = {place: {} for place in (*costs, "G")} | {"S": costs, f"P{WIDE}": {"G": 1}}
+    return Case(roads, dict.fromkeys(roads, 0), 2)
 
 
 def _random_case(rng: Random) -> Case:

@@ -143,6 +143,8 @@ def _problem(exam: Exam, translate: Translator, vault: Vault) -> Problem:
 def _first_difference(vault: Vault, problem: Problem) -> str:
     """How the problem and the vault differ, or "" if they do not."""
     written, real = dict(_candidates(problem)), rules.steps_in(vault)
+    if not vault.levers:  # then a fault in `pull` is a later step's
+        written = {step: needs for step, needs in written.items() if step[0] != "pull"}
     first = rules.beginning(vault), problem.init
     paths: dict[tuple[Situation, State], tuple[Step, ...]] = {first: ()}
     agenda = deque(paths)
