@@ -138,7 +138,8 @@ def check_best_first(exam: Exam, best_first: Callable[..., Any]) -> None:
     exam.expect(doing, _call(exam, doing, best_first, _decoy(), 20, hint=hint), ["S", "G"])
     doing = f"best_first, with {WIDE} roads from S of which only the dearest leads on to G,"
     hint = "this search throws nothing away: the frontier may be of any size."
-    exam.expect(doing, _call(exam, doing, best_first, _fan(), 2), ["S", f"P{WIDE}", "G"], hint)
+    if (got := _call(exam, doing, best_first, _fan(), 2)) != (way := ["S", f"P{WIDE}", "G"]):
+        exam.fail(f"{doing} gave {show(got)}, expected {way}", hint)
 
 
 @check
