@@ -73,11 +73,11 @@ def test_the_maps_are_numbered_and_a_broken_link_shows_the_areas_that_it_speaks_
 def test_no_link_is_left_in_the_planners_terms(open_page):
     for seed in 3, 11:
         run = play(Dungeon.random((16, 12), seed, pit_rate=0.04), seed=seed)
+        links = []
         for step in run.trace.steps:
-            if "plan" in step:
-                links = step["plan"]["links"]
             if "broke" in step:
                 step["broke"] = list(range(len(links)))  # so that every link is on show
+            links = step["plan"]["links"] if "plan" in step else links
         view = open_page(page(run))
         press(view, "Next failure")
         said = panel(view, "Plan").locator(".link").all_inner_texts()
