@@ -34,7 +34,10 @@ def test_private_files_reach_the_grader_and_nobody_else(cli, root):
     assert "get:\n  data/input.txt\n  hw.ipynb\nThey do not get: data/Private/notes.md, pr" in said
     assert handed_out(root) == {"data/input.txt", "hw.ipynb"}
     submit(root, "ada", {"hw.ipynb": Work(root, "mine/hw")}, "mine")
-    assert grade(Course(root), "mine").results[0].score == 1
+    prying = Work(root, "mine/hw").body("f", "return x * int(open('private/key.txt').read()) / 2")
+    submit(root, "bo", {"hw.ipynb": prying}, "mine")
+    ada, bo = grade(Course(root), "mine").results
+    assert (ada.score, ada.is_final, bo.is_final) == (1, True, False)
     assert not list((root / "autograded").rglob("key.txt"))
 
 
@@ -65,6 +68,12 @@ def test_a_file_with_the_seed_is_not_released(root):
     shutil.copy(root / "seed.txt", root / "source/ten/copy.txt")
     with pytest.raises(InputError, match=r"copy.txt: this holds the course's seed"):
         release_assignment(Course(root), "ten")
+
+
+def test_a_course_that_has_lost_its_seed_is_not_graded_on_public_cases(root):
+    (root / "seed.txt").unlink()
+    with pytest.raises(InputError, match="seed is gone"):
+        grade(Course(root), "ten")
 
 
 def test_a_stale_release_is_named_and_replaced(cli, root):

@@ -26,6 +26,7 @@ from kb_agent.grading.roster import Roster
 from kb_agent.grading.scores import Result, results_in
 from kb_agent.grading.storage.archives import SUBMISSION_SIZE
 from kb_agent.grading.storage.receipts import arrival_in
+from kb_agent.grading.storage.seed import insist_on_seed
 from kb_agent.grading.storage.transaction import transaction
 from kb_agent.notebook.cells import Master, read_cells
 from kb_agent.notebook.matching.answers import find_answers
@@ -64,6 +65,7 @@ def grade(
     with course.lock(), course.gradebook() as book:
         task = Assignment.load(course, assignment)
         task.insist_on_current_checks()
+        insist_on_seed(course.root)
         register(course, task.name, task.blanks)
         ledger = Ledger(book, task.name)
         books = _Books(course, task, ledger, f"{time_limit:g} s, {memory_limit} MB")

@@ -20,6 +20,7 @@ from kb_agent.grading.masters.ownership import ids_of, is_problem_set
 from kb_agent.grading.roster import Roster
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.secrecy import write_private
+from kb_agent.grading.storage.seed import insist_on_seed
 from kb_agent.notebook.cells import Json
 
 PACKED = "private/assignment.json"
@@ -56,6 +57,7 @@ def write_autograder(
     with course.lock():
         task = Assignment.load(course, assignment)
         task.insist_on_current_checks()
+        insist_on_seed(course.root)
         students = _ids(course) if any(map(is_problem_set, task.masters)) else []
     packed = Packed(
         task.name, {**task.notebooks}, task.support, task.seed, time_limit, memory_limit, students

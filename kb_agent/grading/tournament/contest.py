@@ -33,6 +33,7 @@ from kb_agent.grading.runner.messages import Display, Job, Step
 from kb_agent.grading.scores import results
 from kb_agent.grading.storage.archives import Files
 from kb_agent.grading.storage.secrecy import private_folder, write_private
+from kb_agent.grading.storage.seed import insist_on_seed
 from kb_agent.grading.tournament.referee import Card, Fixture
 from kb_agent.notebook.cells import Master
 from kb_agent.notebook.matching.answers import Answers
@@ -134,6 +135,7 @@ def hold_tournament(
     """Play every student's agent in the same caves, which are drawn from the course's seed."""
     with course.lock():
         task = Assignment.load(course, assignment)
+        insist_on_seed(course.root)
         master, settings = _settings(course, task)
         caves = _caves(course, task, settings, count or settings.count)
         counted = {each.submitter for each in results(course, task.name)}
