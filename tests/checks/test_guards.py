@@ -30,7 +30,7 @@ CALLS = {
         "behavior.Retry('r', Walk('w', 1), 2)",
         "list(ex1.answers.of_a_walk(1, ()))",
     ],
-    "ex1/behavior_trees bt-tree": ["cave.explorer_tree(EXPLORER)"],
+    "ex1/behavior_trees bt-tree": ["cave.explorer_tree(EXPLORER)", "behavior.Selector('s')"],
     "ex2/logic logic-holds": [
         "X.subs(X, Y)",
         "X.xreplace({})",

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from kb_agent import behavior
-from kb_agent.behavior import Behavior, Status
+from kb_agent.behavior import Behavior, Status, composites
 from kb_agent.behavior.node import RUNNING, SUCCESS, pre_order
 from kb_agent.checks.ex1.scripts import in_turn
 from kb_agent.checks.exam import Exam, check
@@ -40,7 +40,12 @@ def check_priorities(exam: Exam, tree: Callable[[Any], Any]) -> None:
             expected = play(cave, explorer_for(cave, "cautious"), record=False)
             exam.expect(doing, run.actions, expected.actions)
 
-    exam.with_stand_ins(tree, test, Sequence=behavior.Sequence, Selector=behavior.Selector)
+    exam.with_stand_ins(  # as functions, which may call what the answer may not
+        tree,
+        test,
+        Sequence=lambda *parts: behavior.Sequence(*parts),
+        Selector=lambda *parts: behavior.Selector(*parts),
+    )
 
 
 class _Puppet:
@@ -66,7 +71,7 @@ class _Puppet:
 
 def _one_turn(exam: Exam, tree: Callable[[Any], Any], agent: _Puppet) -> None:
     true = agent.true
-    root = exam.call("building the tree", tree, agent)
+    root = exam.call("building the tree", tree, agent, forbid=(composites,))
     if not isinstance(root, Behavior):
         exam.fail(f"building the tree gave {show(root)}, expected its root", "return the tree.")
     doing = f"with {' and '.join(true) or 'no condition'} true, a tick"

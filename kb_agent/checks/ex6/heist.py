@@ -34,6 +34,7 @@ _CAVES = {
     "corner": Cave(2, 2, [(1, 2)], [(2, 2)], gold=(2, 2)),
     "behind": Cave(3, 1, [], [(2, 1)], gold=(1, 1), start=(3, 1)),
     "below": Cave(1, 3, [], [(1, 1)], gold=(1, 1), start=(1, 3), arrows=2),
+    "long shot": Cave(6, 1, [], [(6, 1)], gold=(6, 1)),
     "over the pit": Cave(3, 2, [(2, 1)], [(3, 1)], gold=(3, 1)),
     "pit in the lair": Cave(3, 1, [(2, 1)], [(2, 1)], gold=(3, 1)),
 }

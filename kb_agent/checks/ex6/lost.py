@@ -190,6 +190,7 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     yield room, ((2, 1), NORTH), [TURN_RIGHT, FORWARD, FORWARD, TURN_LEFT, TURN_LEFT, FORWARD]
     yield Cave(3, 1, pits=[(3, 1)]), ((2, 1), NORTH), [FORWARD]  # one does not bump into a pit
     yield Cave(3, 1, wumpuses=[(3, 1)]), ((2, 1), NORTH), [FORWARD]
+    yield Cave(4, 1, pits=[(4, 1)]), ((3, 1), WEST), [FORWARD, *[TURN_LEFT] * 10]  # an old breeze
     both = Cave(3, 2, pits=[(3, 2)], wumpuses=[(1, 2)])  # (2,2) is breezy and smelly
     yield both, ((2, 1), NORTH), [FORWARD, *[TURN_RIGHT] * 6, FORWARD, TURN_LEFT, FORWARD, FORWARD]
     for rng in exam.draws(1, 3):
