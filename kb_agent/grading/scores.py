@@ -262,7 +262,7 @@ class Scorer:
         holds = [hold for hold in result.holds if hold not in settled]
         if any(hold.reason is Reason.NAMESAKE for hold in settled):
             result = replace(result, uploader=None)
-        return replace(result, holds=holds, adjusted=[*result.adjusted, *accepted])
+        return replace(result, holds=holds, adjusted=[*result.adjusted, *dict.fromkeys(accepted)])
 
 
 def _graded_notebook(file: Path) -> Json:

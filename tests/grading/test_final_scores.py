@@ -90,6 +90,7 @@ def each_answer_runs_once():
         remember(Sandbox, "run", of_job)
         patch.setattr(Execute, "preprocess", run_in_kernel)
         yield
+    print(dict(sorted(SEEN.items())))
 
 
 class Term:
@@ -359,8 +360,6 @@ def test_every_exported_cell_is_right_and_all_else_is_held_for_its_true_reason(
         for step in steps:
             step()
         term.export()
-    if seed == TERMS - 1:
-        print(dict(sorted(SEEN.items())))
 
 
 @pytest.mark.slow

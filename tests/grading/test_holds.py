@@ -5,11 +5,13 @@ import io
 import json
 import shutil
 import stat
+from datetime import timedelta
 
 import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, adjust, change_roster, grade, set_due
+from kb_agent.grading.reports import lms_export
 from tests.grading.intake import by_student, collected, configure, enrolled, everything, version
 from tests.grading.sample import Work, submit, write_files
 
@@ -76,9 +78,12 @@ def test_a_grade_that_a_person_typed_is_kept_until_export_is_told(term, cli):
     assert upload(cli, ["EX", "1", "3"], "--overwrite", "all")[0] == ["EX", "9.5", "3"]
 
 
-def test_filling_in_an_old_download_again_is_pointed_out(term, cli):
+def test_a_download_is_filled_in_again_only_at_the_same_sitting(term, cli, monkeypatch):
     assert "download it again" not in upload(cli, ["", "", ""])[1]
     assert "download it again" in again(cli)[1]
+    monkeypatch.setattr(lms_export, "_ONE_SITTING", timedelta())
+    done = cli("course", "export", "ten", "--canvas", "../grades.csv")
+    assert done.status == 2 and "older than the last export" in done.err
 
 
 def test_a_score_for_work_that_has_gone_is_taken_back(term, cli):

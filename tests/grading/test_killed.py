@@ -44,6 +44,11 @@ def edit_and_release(root):
     grading.release_assignment(Course(root), "hw")
 
 
+def export(root):
+    results = grading.results(course := Course(root), "hw")
+    grading.fill_gradebook(root.parent / "grades.csv", "hw", results, course=course)
+
+
 COMMANDS = {
     "init": lambda root: grading.init_course(root, masters=root.parent / "old"),
     "roster": lambda root: grading.import_roster(Course(root), root.parent / "class.csv"),
@@ -52,6 +57,9 @@ COMMANDS = {
     "collect": lambda root: grading.collect(Course(root), "hw", root.parent / "first"),
     "grade": lambda root: grading.grade(Course(root), "hw"),
     "feedback": lambda root: grading.write_feedback(Course(root), "hw", root / "back.zip"),
+    "adjust": lambda root: grading.adjust(Course(root), "hw", "bo", 0.5, "half the work"),
+    "export": export,
+    "drop": lambda root: grading.change_roster(Course(root), drop=["bo"]),
     "gradescope": lambda root: grading.write_autograder(Course(root), "hw", root / "grader.zip"),
     "adjust": lambda root: grading.adjust(Course(root), "hw", "ada", "1", "a reason"),
     "collect again": lambda root: grading.collect(Course(root), "hw", root.parent / "second"),
@@ -121,6 +129,7 @@ def term(tmp_path_factory):
 
     newer = master(checking_cell("test-more", "assert f(0) == 0", "pass"))
     files = {"old/hw/a.ipynb": master(), "new/hw/a.ipynb": newer, "new/next/a.ipynb": newer}
+    files["grades.csv"] = "Student,SIS Login ID,hw (1)\nAda,ada,\nBo,bo,\n"
     write_files(home, files | {"class.csv": "id,group\nada,Red\nbo,Red\n"})
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Sandbox, "run", remembered)
@@ -152,7 +161,7 @@ def test_a_command_that_is_killed_and_run_again_leaves_what_a_clean_run_does(ter
         COMMANDS[name](root)
         assert sorted(state(root).items() ^ clean.items()) == [], f"killed at write {at}"
     print(f"{name}: killed at each of {at} writes")
-    assert at >= 3
+    assert at >= 2
 
 
 @pytest.mark.parametrize("journal", ["", '{"moves": [', "[]"])

@@ -47,9 +47,9 @@ def list_results(results: "list[Result]") -> None:
         say(f"{each.student.id:{width}}  {each.status:10}  {score:>9}  {notes}".rstrip())
 
 
-def warn_of_holds(assignment: str, results: "list[Result]") -> None:
+def warn_of_holds(assignment: str, results: "list[Result]", *, named: bool = False) -> None:
     """Say whose scores are not final, why, and what settles that."""
     from kb_agent.grading.reports.wording import list_of_holds
 
     for line in list_of_holds(assignment, results):
-        warn(line)
+        warn(f"{assignment}: {line}" if named else line)

@@ -101,4 +101,4 @@ def export(
         if advice := system_called(system).import_advice:
             tell(advice)
     for name in () if given else term:
-        warn_of_holds(name, term[name])
+        warn_of_holds(name, term[name], named=len(term) > 1)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Collection
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from os import PathLike
 from pathlib import Path
 
@@ -26,6 +26,7 @@ Say = Callable[[str], None]
 
 _EXCUSED = ("ex", "na", "excused", "exempt", "exempted")
 _NOISE = 0.005  # points
+_ONE_SITTING = timedelta(hours=1)  # in which one download may be filled in again and again
 
 
 def fill_gradebook(
@@ -57,6 +58,7 @@ def fill_gradebook(
     with course.lock() if course else nullcontext():
         decisions = Decisions.load(course.root, assignment) if course else Decisions()
         sent = decisions.exported.setdefault(f"{lms}: {heading(column or assignment)}", {})
+        _insist_on_fresh(table, lms, [sent[student].when for student in rows.keys() & sent.keys()])
         filler = _Filler(lms, table, ours, sent, _named(overwrite, results))
         for each in results:
             if (row := rows.get(each.student.id)) and not each.is_final and not each.holds:
@@ -118,7 +120,8 @@ class _Filler:
         elif not found or is_ours or self._is_told(student, found):
             if last and not _is_same(found, last.wrote) and (is_ours or not found):
                 self._behind.append(student)
-            self.sent[student] = Exported(new, found, self._download)
+            when = last.when if last and last.download == self._download else datetime.now(UTC)
+            self.sent[student] = Exported(new, found, self._download, when)
             if not _is_same(found, new):
                 cells[at] = new.replace(".", self._decimal)
                 self.changes.append(f"{student}: {found or 'empty'} -> {cells[at]}{remark}")
@@ -165,6 +168,14 @@ class _Filler:
             ),
         ]
         return [line for line, students in lines if students]
+
+
+def _insist_on_fresh(table: Table, lms: System, exports: list[datetime]) -> None:
+    """A file from before an export does not show the grades that were typed since."""
+    saved = datetime.fromtimestamp(Path(table.file).stat().st_mtime, UTC)
+    if any(saved < when < datetime.now(UTC) - _ONE_SITTING for when in exports):
+        cause = f"this file is older than the last export, and would undo grades typed in {lms}"
+        raise InputError(f"{cause} since; download it again", table.file)
 
 
 def _is_same(one: str, other: str) -> bool:

@@ -4,6 +4,7 @@ Each assignment has a file in decisions/. One that is damaged stops the command,
 without it would undo a person's decision.
 """
 
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
@@ -38,6 +39,7 @@ class Exported(msgspec.Struct, frozen=True):
     wrote: str
     found: str  # what the cell held
     download: str  # tells which file it was, since the same one may be filled in again
+    when: datetime  # it was first filled in
 
 
 class Decisions(msgspec.Struct, omit_defaults=True):
