@@ -105,9 +105,12 @@ class Roster:
                 self._course.folder("autograded", a, student).is_dir() for a in self._assignments
             )
         ]
-        if self._enrolled or len(removed) == 1:  # or else it is the gradebook that was lost
-            for student in removed:
-                self._extras[student].dropped = True
+        is_lost = not self._enrolled and len(removed) > 1  # the gradebook itself, that is
+        for student in removed:
+            if is_lost:
+                self.learn(student, Identity())
+            else:
+                self.drop(student)
 
     def identity(self, student: str) -> Identity:
         """All that is known of who a student is."""
@@ -150,9 +153,9 @@ class Roster:
         for at, (student, who) in enumerate(claims.items()):
             others = {sure.get(at, student), *unsure.get(at, ())}
             others.update(s for spelling in spellings(who.name) for s in strangers[spelling])
-            others = others - {student} or (
-                {"someone else"} if differ(who, people[student]) else set()
-            )
+            others.discard(student)
+            if not others and differ(who, people[student]):
+                others.add("someone else")
             if others and not self.is_surely(student, who):
                 found[student] = sorted(others)
         return found
@@ -203,9 +206,7 @@ class Roster:
         elif who.name:
             extra.name = who.name
         columns["lms_user_id"] = keys.pop(LMS, "")
-        if (
-            extra.keys.get(PARTICIPANT) in keys.values()
-        ):  # now we know which assignment it holds for
+        if extra.keys.get(PARTICIPANT) in keys.values():  # now its assignment is known
             del extra.keys[PARTICIPANT]
         extra.keys |= keys
         if student not in self._enrolled:
@@ -303,15 +304,11 @@ class Roster:
         """The groups, and each other student. Work by a member who has left still counts."""
         groups = self.groups(assignment)
         alone = self.identities().keys() - {s for members in groups.values() for s in members}
-        teams = [
-            Team(
-                name,
-                [s for s in students if not self.is_dropped(s)],
-                [e for s in students for e in self.entries_of(s)],
-            )
-            for name, students in [*groups.items(), *(("", [student]) for student in sorted(alone))]
-        ]
-        return [team for team in teams if team.members]
+        teams = []
+        for name, students in [*groups.items(), *(("", [student]) for student in sorted(alone))]:
+            if members := [student for student in students if not self.is_dropped(student)]:
+                teams.append(Team(name, members, [e for s in students for e in self.entries_of(s)]))
+        return teams
 
     def group_named(self, who: Identity, groups: Mapping[str, list[str]]) -> str | None:
         """The group whose name stands where a student's would, alone or before a member's."""

@@ -126,42 +126,43 @@ class Scorer:
     def decide(self, team: Team) -> list[Result]:
         """The result of a student, or of each member of a group."""
         due = self._dates.of(team.entries)
-        result = Result(Person(""), "missing", self._most, group=team.name, due=due)
-        works = [work for entry in team.entries if (work := self._submissions.of(entry))]
-        if not works:
-            result = replace(result, notes=["nothing was handed in"])
-            return [
-                self._adjusted(self._for(student, result, ""), team) for student in team.members
-            ]
-        work = self._submissions.counted(works)
-        for each in works:  # so that Formgrader shows each one truly
-            self._deadlines.enter_time(each.student, each.arrival, is_graded=each.is_graded)
-            if each.sheet and each.student != work.student:
-                self._deadlines.penalize(each.student, each.sheet, each.arrival, due)
+        shared = Result(Person(""), "missing", self._most, group=team.name, due=due)
+        shared, submitter = replace(shared, notes=["nothing was handed in"]), ""
+        if works := [work for entry in team.entries if (work := self._submissions.of(entry))]:
+            counted = self._submissions.counted(works)
+            shared, submitter = self._scored(shared, counted, team), counted.student
+            for each in works:  # so that Formgrader shows each one truly
+                self._deadlines.enter_time(each.student, each.arrival, is_graded=each.is_graded)
+                if each.sheet and each.student != submitter:
+                    self._deadlines.penalize(each.student, each.sheet, each.arrival, due)
+        return [self._adjusted(self._for(each, shared, submitter), team) for each in team.members]
+
+    def _scored(self, result: Result, work: Submission, team: Team) -> Result:
+        """What the work that counts has earned, and every reason why that may not be final."""
         result = replace(result, status=work.status, notes=work.notes, holds=work.holds)
-        if sheet := work.sheet:
-            late = self._deadlines.penalize(work.student, sheet, work.arrival, due)
-            score = max(0.0, sum(sheet.scores.values()) - late.penalty)
-            result = replace(
-                result,
-                notes=[*work.notes, *_above_points(sheet), *late.notes],
-                score=score,
-                is_marked=True,
-                late_penalty=late.penalty,
-                awaiting_manual=len(sheet.waiting),
-                holds=[
-                    *work.holds,
-                    *self._of_the_release,
-                    *_of_the_marking(sheet),
-                    *late.holds,
-                    *self._of_earlier_attempts(work, sheet, score, due),
-                    *self._of_namesakes(work),
-                    *self._of_the_typed_id(work, team),
-                ],
-            )
-        guess = self._matched_by_name.get(work.student)
-        result = replace(result, work=work_digest(work.folder), uploader=guess)
-        return [self._adjusted(self._for(s, result, work.student), team) for s in team.members]
+        result = replace(result, work=work_digest(work.folder))
+        if (sheet := work.sheet) is None:
+            return result
+        late = self._deadlines.penalize(work.student, sheet, work.arrival, result.due)
+        score = max(0.0, sum(sheet.scores.values()) - late.penalty)
+        return replace(
+            result,
+            notes=[*work.notes, *_above_points(sheet), *late.notes],
+            score=score,
+            is_marked=True,
+            late_penalty=late.penalty,
+            awaiting_manual=len(sheet.waiting),
+            uploader=self._matched_by_name.get(work.student),
+            holds=[
+                *work.holds,
+                *self._of_the_release,
+                *_of_the_marking(sheet),
+                *late.holds,
+                *self._of_earlier_attempts(work, sheet, score, result.due),
+                *self._of_namesakes(work),
+                *self._of_the_typed_id(work, team),
+            ],
+        )
 
     @cached_property
     def _of_the_release(self) -> list[Hold]:
@@ -187,10 +188,8 @@ class Scorer:
 
     def _of_the_typed_id(self, work: Submission, team: Team) -> Iterator[Hold]:
         """A problem set's id chooses its problems, so it must be one of the team's own."""
-        task, folder = (
-            self._submissions.task,
-            self._course.folder("autograded", self._name, work.student),
-        )
+        task = self._submissions.task
+        folder = self._course.folder("autograded", self._name, work.student)
         for master in filter(is_problem_set, task.masters if task else ()):
             ids = {each for entry in team.entries for each in ids_of(self._roster.identity(entry))}
             ids -= {plain_id(other) for other in self._roster.people.keys() - team.entries}
@@ -199,9 +198,7 @@ class Scorer:
 
     def _of_namesakes(self, work: Submission) -> Iterator[Hold]:
         if others := self._namesakes.get(work.student):
-            cause = (
-                f"only a name ties the work to this student, and it may be {first_few(others)}'s"
-            )
+            cause = f"the work was matched by name alone, and may be {first_few(others)}'s"
             yield Hold(Reason.NAMESAKE, cause, " ".join(others))
 
     @cached_property
@@ -277,9 +274,7 @@ def _of_the_marking(sheet: Sheet) -> Iterator[Hold]:
     if sheet.waiting - sheet.manual.keys():
         yield Hold(Reason.UNMARKED, "written answers are not marked yet")
     if reopened := sheet.waiting & sheet.manual.keys():
-        cause = (
-            "since a manual mark was given, the work or its points changed, or nbgrader regraded"
-        )
+        cause = "since it was marked, the work or its points changed, or nbgrader regraded it"
         yield Hold(Reason.REVIEW, cause, repr([sheet.points[place] for place in sorted(reopened)]))
 
 

@@ -194,6 +194,14 @@ def test_a_dropped_student_stays_dropped_until_restored(term, cli):
     assert [each.score for each in grade(Course(), "ten").results] == [10, 9, None]
 
 
+def test_a_gradebook_that_is_lost_drops_nobody(term):
+    with Course().gradebook() as book:
+        for student in ("ada", "bo", "cy"):
+            book.remove_student(student)
+    grade(Course(), "pair")
+    assert list(by_student(term)) == ["ada", "bo"]
+
+
 def test_two_entries_that_are_joined_are_one_student_with_the_work_of_both(term, cli):
     collected(term, {"cyy_ten.ipynb": version(term, 0, 2)}, new_students=True)
     grade(Course(), "ten")
