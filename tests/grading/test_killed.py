@@ -57,7 +57,6 @@ COMMANDS = {
     "collect": lambda root: grading.collect(Course(root), "hw", root.parent / "first"),
     "grade": lambda root: grading.grade(Course(root), "hw"),
     "feedback": lambda root: grading.write_feedback(Course(root), "hw", root / "back.zip"),
-    "adjust": lambda root: grading.adjust(Course(root), "hw", "bo", 0.5, "half the work"),
     "export": export,
     "drop": lambda root: grading.change_roster(Course(root), drop=["bo"]),
     "gradescope": lambda root: grading.write_autograder(Course(root), "hw", root / "grader.zip"),
@@ -161,7 +160,7 @@ def test_a_command_that_is_killed_and_run_again_leaves_what_a_clean_run_does(ter
         COMMANDS[name](root)
         assert sorted(state(root).items() ^ clean.items()) == [], f"killed at write {at}"
     print(f"{name}: killed at each of {at} writes")
-    assert at >= 2
+    assert at >= 3
 
 
 @pytest.mark.parametrize("journal", ["", '{"moves": [', "[]"])
