@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from kb_agent.grading import Course, collect, grade
 from tests.browser import browser  # noqa: F401
-from tests.platforms.hosting import CELLS, Lite, answer, new_student, web_host
+from tests.platforms.hosting import CELLS, PATIENCE, Lite, answer, new_student, web_host
 
 pytestmark = pytest.mark.platform
 LIST = "ex0/linked_list.ipynb"
@@ -154,7 +154,7 @@ def test_a_correction_arrives_with_the_answers_kept_past_any_cache(browser, site
     www = shutil.copytree(site, tmp_path / "www")
     with web_host(www, cached=True) as host, browser.new_context() as profile:
         page = profile.new_page()  # with no routes, which would turn the cache off
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(PATIENCE)
         page.goto(f"{host.address}lite/lab/index.html?path={LIST}")
         notebook = Lite(page)
         notebook.type_in("list-new", answer("list-new"))
@@ -169,10 +169,10 @@ def test_a_correction_arrives_with_the_answers_kept_past_any_cache(browser, site
 
         page.goto("about:blank")
         page.goto(f"{host.address}lite/lab/index.html?path={LIST}")
-        notebook = Lite(page)
-        page.screenshot(path=tmp_path / "correction.png")
         notebook.answer(f"There is a newer {LIST}", "Update")
         said = notebook.answer(f"Updated {LIST}", "Ok")
+        page.get_by_role("tab", name="linked_list.ipynb").click()
+        page.screenshot(path=tmp_path / "correction.png")
         now, before = notebook.stored(LIST), notebook.stored(re.search(r"ex0/earl.*ipynb", said)[0])
         assert "A correction." in now and "A correction." not in before
         assert notebook.source("list-new") == answer("list-new")

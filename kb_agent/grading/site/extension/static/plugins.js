@@ -33,6 +33,7 @@ export function plugins(lab) {
       documents.activateRequested.connect((_, path) => saver.watch(drive.opened(path)));
       notebooks.widgetAdded.connect(async (_, panel) => {
         await saver.watch(panel.context);
+        await Promise.all([app.restored, panel.revealed]); // or the dialog takes its focus
         await offerCorrection(lab, drive, panel.context);
       });
       addBackups(lab, app, menus, drive, saver);
