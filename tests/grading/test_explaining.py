@@ -7,7 +7,10 @@ import pytest
 from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 
+from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, grade, release_assignment, write_feedback
+from kb_agent.grading.autograde.explaining import _public
+from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.storage.seed import seed_for
 from tests.grading.sample import (
     Work,
@@ -93,3 +96,10 @@ def test_no_secret_is_on_a_page_and_each_loss_is_explained(root, by):
     assert "dees on" in written["prints"]  # what is printed is still shown
     assert "A hidden test failed: a big number gave …" in written["honest"]
     assert " gave -" in written["honest"]  # a case of the check's, drawn without the seed
+
+
+@pytest.mark.parametrize("lesson", ["ex0", "ex7"])
+def test_the_lessons_hidden_calls_are_no_secret(lesson):
+    task = _public(Assignment.load(Course(bundled("course")), lesson))
+    tests = [test.whole["source"] for master in task.masters for test in master.having("test")]
+    assert tests and all("hidden=True" in test for test in tests)

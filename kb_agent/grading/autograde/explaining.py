@@ -29,6 +29,7 @@ from kb_agent.notebook.cells import Master, Slot
 ALWAYS = "always-explain"  # the tag of a test whose outputs are wanted even at full marks
 
 _USUAL_LIMITS = "5 s, 1024 MB"  # as a record has them
+_LESSON = re.compile(r'(?<=genuine\(")ex\d+\.')
 _WORDS = re.compile(r"\w+")
 _TO_CALL_A_CHECK = {"from", "kb_agent", "checks", "import", "genuine", "hidden", "True"}
 
@@ -130,7 +131,9 @@ def _public(task: Assignment) -> Assignment:
             lines = "".join(whole["source"]).splitlines()
             hidden = "\n".join(line.partition("#")[0] for line in lines if line not in visible)
             known = {*_WORDS.findall(" ".join(visible)), *_TO_CALL_A_CHECK}
-            if "hidden=True" in hidden and known.issuperset(_WORDS.findall(hidden)):
+            if "hidden=True" in hidden and known.issuperset(
+                _WORDS.findall(_LESSON.sub("", hidden))
+            ):
                 cell["source"] = "\n".join(
                     x if x in visible else x.partition("#")[0] for x in lines
                 )
