@@ -23,6 +23,7 @@ pytestmark = pytest.mark.browser
 MIND, OWN = "What the agent knows", "What your agent believes"
 STORED = Path(__file__).parents[1] / "compatibility" / "stored"
 DRAFTY = Cave(4, 4, pits=[(2, 2)], wumpuses=[(4, 4)], gold=(3, 3))
+TRACES = sorted(set(STORED.glob("*-1.json")) - {STORED / "exams-1.json"})
 
 
 class Rash:
@@ -137,7 +138,7 @@ def test_a_page_that_is_reloaded_during_fast_play_keeps_its_step(open_page):
 
 
 @in_both
-@pytest.mark.parametrize("file", sorted(STORED.glob("*-1.json")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", TRACES, ids=lambda file: file.stem)
 def test_a_trace_of_the_first_release_plays_from_end_to_end(open_page, file):
     page, steps = open_page(export(file)), Trace.load(file).steps
     page.keyboard.press("Shift+ArrowRight")

@@ -26,6 +26,7 @@ FIXED = [
     "1.=.=.=.=.>",
     "1..*.>\n......\n......",
     "a..*..\n......\n1.....\n###A##\n.....>",
+    "..=#\n1..>\n.*##",  # only from the bridge can the way be seen to be safe
     "1.*>",
     "1.&>\narrows 0",
     "1.&#.\n.....\n..#.>\narrows 0",
