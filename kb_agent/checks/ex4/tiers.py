@@ -38,6 +38,7 @@ TIERS = (
 _AWKWARD = (4, 8, 21, 24, 58, 89, 93, 175, 253, 591, 627, 1774, 1888)
 _ENOUGH = 0.75  # of the course's agent's mean, for all of a tier's points
 _BENEFIT = 2  # standard errors, given to the student in the hidden caves
+_CLEARLY = 0.5  # of its visible mark. Those caves are to catch tuning, not to add the seed's luck.
 
 
 @check
@@ -59,7 +60,7 @@ def check_tiers(exam: Exam, new_agent: NewAgent) -> None:
         exam.remarks += [f"Scored as a death: {failure}" for failure in more.forfeits[:1]]
         for tier, caves, hidden in zip(TIERS, seen, unseen, strict=True):
             earned = _mark(exam, tier, new_agent, caves, games)
-            if hidden and (also := _share(_scores(hidden, more), _BENEFIT)) < earned:
+            if hidden and (also := _share(_scores(hidden, more), _BENEFIT)) < _CLEARLY * earned:
                 words = (
                     f"{tier.title}: it does clearly worse in hidden ones, which earn {also:.0%}."
                 )
