@@ -244,6 +244,7 @@ def test_feedback_has_the_problem_the_explanation_and_the_worked_solution(root, 
     why = slipped.mark(slipped.slips()[0].answer).message
     page = html.unescape((root / "feedback/slips/set1/set1.html").read_text(encoding="utf-8"))
     assert page.index("You wrote") < page.index(why) < page.index("Worked solution")
+    assert not (root / "feedback" / "borrows" / "set1").exists()  # it has a classmate's problems
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")

@@ -117,9 +117,12 @@ def write_feedback(
 
 
 def _has_pages(result: Result) -> bool:
-    """Whether there are marks that belong to this student's present work."""
-    is_damaged = any(hold.reason is Reason.DAMAGED for hold in result.holds)
-    return result.is_marked and result.score is not None and may_be_shown(result) and not is_damaged
+    """Whether there are marks that belong to this student's present work.
+
+    A page for a problem set done under another's id would give away that classmate's solutions.
+    """
+    is_unsure = any(hold.reason in (Reason.DAMAGED, Reason.WRONG_ID) for hold in result.holds)
+    return result.is_marked and result.score is not None and may_be_shown(result) and not is_unsure
 
 
 def _zipped(
