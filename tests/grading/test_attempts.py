@@ -91,6 +91,15 @@ def test_a_teammates_blank_or_copied_notebook_costs_the_group_nothing(root):
     assert [(e.score, e.is_final) for e in grade(Course(root), "ten").results] == [(10, True)] * 3
 
 
+def test_a_teammates_note_does_not_make_their_older_work_the_last(root):
+    enrolled(root, "id,lms_user_id,group\nada,101,Red\nbo,102,Red\n")
+    collected(
+        root, {"bo_102_9001_a.ipynb": version(root, 1), "ada_101_9002_a.ipynb": version(root, 2)}
+    )
+    collected(root, {"bo_102_9003_doctor.pdf": "%PDF"})
+    assert [each.submitter for each in by_student(root).values()] == ["ada", "ada"]
+
+
 @pytest.mark.parametrize(
     ("status", "due"),
     [

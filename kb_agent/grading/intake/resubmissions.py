@@ -134,6 +134,7 @@ def _resent(last: Work, upload: Work) -> Work:
     receipt = amend(
         old,
         resent=True,
+        first_upload=old.first_upload or old.upload,
         late=old.late if is_known else new.late,
         reply_name=new.reply_name or old.reply_name,
         source=new.source or old.source,

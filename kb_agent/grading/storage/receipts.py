@@ -37,6 +37,7 @@ class Receipt(msgspec.Struct, frozen=True, omit_defaults=True):
     source: str = ""  # the part of its name in the download that says whose it is
     uploader: tuple[str, str, dict[str, str]] | None = None  # the id, name and ids in that name
     resent: bool = False  # a later upload changed no answer, so a system has that one's time
+    first_upload: int = 0  # the number of the upload that brought the answers, if it was resent
     at_most: bool = False  # `stamp` is such a time, and the answers may have come earlier
     ruled_out: bool = False  # the instructor replaced it, or it was another student's
 
@@ -79,7 +80,9 @@ def arrival_in(folder: Path, zone: tzinfo) -> Arrival:
     receipt, secret = receipt_in(folder), folder / SECRET
     says_late = receipt.late if receipt.late or receipt.reply_name else None
     is_bound = receipt.at_most and stamp_in(folder) == receipt.stamp
-    arrival = Arrival(late=says_late, at_most=is_bound, upload=receipt.upload)
+    arrival = Arrival(
+        late=says_late, at_most=is_bound, upload=receipt.first_upload or receipt.upload
+    )
     try:
         if not receipt.work and secret.is_file() and not secret.is_symlink():
             arrival = replace(arrival, exchange=hashlib.sha256(read_bytes(secret)).hexdigest())
