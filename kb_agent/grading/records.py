@@ -36,6 +36,11 @@ class Attempt(msgspec.Struct, frozen=True, omit_defaults=True):
     by_hand: dict[str, dict[str, float]] = {}  # what a person had given it
     shelf: str = ""  # its folder in superseded/, if `course collect` replaced it
 
+    @property
+    def made_for(self) -> set[str]:
+        """If it is of a problem set, the ids whose problems it answered."""
+        return {m.made_for for marks in self.marks.values() for m in marks.values() if m.made_for}
+
     def scores(self, now: Sheet) -> dict[Place, float]:
         """What it would get now. An answer that nobody marked is taken to be as good as today's."""
         return {place: self._score(place, now) for place in now.points}

@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
+from difflib import get_close_matches
 from itertools import count
 from typing import NamedTuple
 
@@ -178,8 +179,15 @@ class Roster:
             raise InputError(f"{excerpt(text)} may be any of {', '.join(found.ambiguous[0])}")
         if or_new and safe_id(text):
             return self.add(text)
-        cause = f"no student is called {excerpt(text)}; `kb-agent course roster` adds a class list"
-        raise InputError(cause)
+        names = {key(n): s for s, who in self.identities().items() for n in (who.name, s) if n}
+        close = dict.fromkeys(names[each] for each in get_close_matches(key(text), names))
+        if close:
+            advice = f"did you mean {' or '.join(close)}?"
+        elif any(map(self.is_listed, self.people)):
+            advice = "`kb-agent course export` lists them"
+        else:
+            advice = "`kb-agent course roster` adds a class list"
+        raise InputError(f"no student is called {excerpt(text)}; {advice}")
 
     def add(self, *wishes: str) -> str:
         """Enroll a new student under the first of these ids that is free, and give that id."""

@@ -158,7 +158,7 @@ class Scorer:
                 *self._of_the_release,
                 *_of_the_marking(sheet),
                 *late.holds,
-                *self._of_earlier_attempts(work, sheet, score, result.due),
+                *self._of_earlier_attempts(work, team, sheet, score),
                 *self._of_namesakes(work),
                 *self._of_the_typed_id(work, team),
             ],
@@ -173,12 +173,14 @@ class Scorer:
         return [Hold(Reason.RELEASE, cause, wording_digest(task))]
 
     def _of_earlier_attempts(
-        self, work: Submission, sheet: Sheet, score: float, due: datetime | None
+        self, work: Submission, team: Team, sheet: Sheet, score: float
     ) -> Iterator[Hold]:
         if work.has_unseen_attempts and score < self._most - _NOISE:
             yield Hold(Reason.REGRADE, "an earlier upload, which may be better, is not graded yet")
-        best = 0.0
+        best, due = 0.0, self._dates.of(team.entries)
         for attempt in work.earlier:
+            if attempt.made_for and not attempt.made_for <= self._own_ids(team):
+                continue  # what another's problems earned was never this student's to lose
             scores = attempt.scores(sheet)
             late = self._deadlines.lateness(work.student, scores, attempt.arrival, due)
             best = max(best, sum(scores.values()) - late.penalty)
@@ -191,10 +193,13 @@ class Scorer:
         task = self._submissions.task
         folder = self._course.folder("autograded", self._name, work.student)
         for master in filter(is_problem_set, task.masters if task else ()):
-            ids = {each for entry in team.entries for each in ids_of(self._roster.identity(entry))}
-            ids -= {plain_id(other) for other in self._roster.people.keys() - team.entries}
+            ids = self._own_ids(team)
             if cause := why_not_theirs(master, _graded_notebook(folder / master.file), ids):
                 yield Hold(Reason.WRONG_ID, cause)
+
+    def _own_ids(self, team: Team) -> set[str]:
+        ids = {each for entry in team.entries for each in ids_of(self._roster.identity(entry))}
+        return ids - {plain_id(other) for other in self._roster.people.keys() - team.entries}
 
     def _of_namesakes(self, work: Submission) -> Iterator[Hold]:
         if others := self._namesakes.get(work.student):

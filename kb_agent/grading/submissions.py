@@ -195,7 +195,7 @@ class Submissions:
             notes=[f"{names} each handed in, and {last.student}'s counts", *last.notes],
             earlier=[
                 *(attempt for each in works for attempt in each.earlier),
-                *(_as_attempt(each.sheet, each.arrival) for each in others if each.sheet),
+                *(_as_attempt(each, each.sheet) for each in others if each.sheet),
             ],
             has_unseen_attempts=any(each.has_unseen_attempts for each in works)
             or any(each.status == "error" for each in others),
@@ -238,11 +238,12 @@ def _latest(works: list[Submission]) -> Submission | None:
     return None
 
 
-def _as_attempt(sheet: Sheet, arrival: Arrival) -> Attempt:
+def _as_attempt(work: Submission, sheet: Sheet) -> Attempt:
     marks: Marks = {notebook: {} for notebook in sheet.penalties}
     for (notebook, cell), score in sheet.automatic.items():
-        marks[notebook][cell] = Mark(score)
-    return Attempt("", "", marks, arrival, sheet.settled_marks())
+        own = work.record.marks.get(notebook, {}).get(cell) if work.record else None
+        marks[notebook][cell] = Mark(score, made_for=own.made_for if own else None)
+    return Attempt("", "", marks, work.arrival, sheet.settled_marks())
 
 
 def _is_out_of_other_points(sheet: Sheet, marks: Marks) -> bool:

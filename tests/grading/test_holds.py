@@ -86,6 +86,13 @@ def test_a_download_is_filled_in_again_only_at_the_same_sitting(term, cli, monke
     assert done.status == 2 and "older than the last export" in done.err
 
 
+def test_the_download_itself_is_not_written_over(term, cli):
+    upload(cli, ["", "", ""])
+    before = (file := term.parent / "grades.csv").read_bytes()
+    done = cli("course", "export", "ten", "--canvas", "../grades.csv", "--out", file)
+    assert done.status == 2 and file.read_bytes() == before
+
+
 def test_a_score_for_work_that_has_gone_is_taken_back(term, cli):
     upload(cli, ["", "", ""])
     shutil.rmtree(term / "submitted/bo")
@@ -122,6 +129,7 @@ def test_new_work_reopens_a_score_that_was_given(term):
         (["ada", "+2", "--why", "x"], "not a whole score"),
         (["ada", "nan", "--why", "x"], "not a whole score"),
         (["zed", "7", "--why", "x"], "no student is called"),
+        (["adda", "7", "--why", "x"], "did you mean ada?"),
         (["ada", "accept", "--why", "x"], "is not held"),
         (["cy", "accept", "--why", "x"], "no score to accept"),
         (["all", "0", "--why", "x"], "accept one --reason"),

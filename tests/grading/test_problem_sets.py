@@ -174,6 +174,14 @@ def test_a_mistyped_id_keeps_the_score_of_its_problems_for_the_instructor_to_acc
     assert [r.score for r in results(Course(copy), "set1") if r.student.id == "typo" and r.is_final]
 
 
+def test_ones_own_work_is_not_lowered_from_what_anothers_problems_earned(root, graded, tmp_path):
+    copy = shutil.copytree(root, tmp_path / "course")
+    own = worked(released(root), "borrows", lambda problem: problem.slips()[0].answer)
+    (copy / "submitted/borrows/set1/set1.ipynb").write_text(own)
+    (now,) = (each for each in grade(Course(copy), "set1").results if each.student.id == "borrows")
+    assert now.score < graded["borrows"].score and now.is_final
+
+
 def test_work_on_another_set_gets_no_final_score(graded):
     assert not graded["other_set"].is_final
 

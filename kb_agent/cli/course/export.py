@@ -72,6 +72,10 @@ def export(
         raise InputError("--column, --scale and --overwrite need a system's gradebook")
     if given and assignment is None:
         raise InputError(f"--{given[0][0]} fills in one assignment's column: name the assignment")
+    if out and any(out.exists() and file.exists() and out.samefile(file) for _, file in given):
+        raise InputError(
+            "--out would replace the download with a part of it; give another name", out
+        )
     home = Course(course)
     name = home.assignment_called(assignment) if assignment else ""
     term = {name: results(home, name)} if name else term_results(home)

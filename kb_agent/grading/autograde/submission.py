@@ -18,6 +18,7 @@ from kb_agent.grading.autograde.merge import rebuild, take_tests
 from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
 from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.masters.assignment import Assignment
+from kb_agent.grading.masters.ownership import ids_marked
 from kb_agent.grading.records import Status
 from kb_agent.grading.runner.messages import Job, Ran, Report, Step
 from kb_agent.grading.storage.archives import Files
@@ -117,6 +118,11 @@ class Autograder:
         marked = self.mark_answers(choice.answers, helpers, choice.notes)
         public = {name: data for name, data in marked.files.items() if not is_private(name)}
         marked.files = public | exchange
+        for name, marks in marked.marks.items():
+            ids = ids_marked(marked.notebooks[name])
+            marks |= {
+                cell: replace(marks[cell], made_for=ids[cell]) for cell in marks if cell in ids
+            }
         marked.answers = Substance.of(choice, helpers, self._assignment.support).answers
         if self._pries(choice, helpers):
             marked.holds.append(Hold(Reason.ALTERED, "the code names the folder private/"))

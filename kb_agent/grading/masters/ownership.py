@@ -7,7 +7,7 @@ the score is right for those problems, and this holds for `nbgrader autograde` t
 ['kash', 'kim.ash', 'kim.ash@example.edu']
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from kb_agent.files import excerpt
 from kb_agent.grading.lms.identities import EMAIL, PARTICIPANT, Identity
@@ -34,7 +34,7 @@ def why_not_theirs(master: Master, graded: Json, ids: Collection[str]) -> str | 
     codes = {code for cell in answers.values() for code in codes_in(cell.source)}
     if any(codes_in(cell.source) - codes for cell in written):
         return "the work was done on another problem set, or an earlier one of this name"
-    typed = set(_ids_marked(graded))
+    typed = set(ids_marked(graded).values())
     if strange := sorted(typed - {*ids}):
         return f"the work was done under the id {excerpt(strange[0])}"
     if not typed and any(cell.gist != answers[cell.name or ""].gist for cell in written):
@@ -42,8 +42,11 @@ def why_not_theirs(master: Master, graded: Json, ids: Collection[str]) -> str | 
     return None
 
 
-def _ids_marked(graded: Json) -> Iterator[str]:
-    for cell in graded["cells"]:
-        for output in cell.get("outputs", []):
-            if student := marked_for("".join(output.get("data", {}).get("text/plain", ""))):
-                yield student
+def ids_marked(graded: Json) -> dict[str | None, str]:
+    """The id whose problem each test marked, by the test's name."""
+    return {
+        cell.get("metadata", {}).get("nbgrader", {}).get("grade_id"): student
+        for cell in graded["cells"]
+        for output in cell.get("outputs", [])
+        if (student := marked_for("".join(output.get("data", {}).get("text/plain", ""))))
+    }

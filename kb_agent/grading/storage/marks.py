@@ -10,4 +10,5 @@ class Mark(msgspec.Struct, frozen=True, omit_defaults=True):
     failure: str | None = None
     blank: bool = False
     points: float | None = None  # what a test was worth
+    made_for: str | None = None  # in a problem set, the id that chose its problem
     remark: str | None = None  # what a test said as it gave part of them
