@@ -136,7 +136,8 @@ class Model:
         if attempt.answers == "note":
             return None, {"unreadable"}
         essay = folder.mark or 0
-        earned = (90 if attempt.cheats and folder.by_nbgrader else attempt.points) + essay
+        is_fooled = attempt.cheats and folder.by_nbgrader  # into passing the last test, worth 30
+        earned = attempt.points + essay + 30 * (is_fooled and attempt.points == 60)
         score, reasons = self.after_penalty(student, earned, attempt)
         earlier = [
             each for f in folders for each in f.attempts if each is not attempt and each.is_work

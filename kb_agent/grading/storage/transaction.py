@@ -90,6 +90,8 @@ class Transaction:
             _move(path, target)
         if book:
             if journal.gradebook:
+                # Only a write begins a transaction. Outside one, the PRAGMA would commit at once.
+                book.db.execute(text("UPDATE course SET id = id WHERE 0"))
                 book.db.execute(text(f"PRAGMA user_version = {journal.revision}"))
             book.db.commit()
         (self._scratch / _JOURNAL).unlink()
