@@ -100,6 +100,7 @@ class Term:
         self.root, self.folder, self.rng = root, folder, random.Random(seed)
         self.lms, self.is_ordinary = Lms(SYSTEMS[seed % 4], NAMES, DUE), is_ordinary
         self.clock, self.answers, self.wrote, self.taken = DUE - timedelta(hours=40), {}, {}, set()
+        self.removed = set()  # from the gradebook, with their marks
         has_group = self.rng.random() < 0.4
         teams = [["ada", "bo"]] if has_group else [["ada"], ["bo"]]
         self.model = Model([*teams, ["cy"], ["kash"], ["kash2"]], DUE)
@@ -187,7 +188,8 @@ class Term:
     def mark(self, share=0.8):
         with self.course.gradebook() as book:
             for student, folder in self.model.folders.items():
-                if folder.graded and folder.graded.is_work and self.rng.random() < share:
+                is_marked = folder.graded and folder.graded.is_work and self.rng.random() < share
+                if is_marked and student not in self.removed:
                     grade = book.find_grade("why", "lab", "lab", student)
                     grade.manual_score, grade.needs_manual_grade = MARK, False
                     self.model.mark(student)
@@ -249,6 +251,7 @@ class Term:
             return
         folder, _ = self.model.counted(student)
         attempt, (score, reasons) = folder and folder.attempts[-1], self.model.result(student)
+        reasons -= {"lowered"} if "regrade" in reasons else set()  # it may not be known yet
         reasons = sorted(reasons & {"lateness", "lowered", "altered", "new-work", "no-due-date"})
         if score is not None and reasons:
             reason = self.rng.choice(reasons)
@@ -270,6 +273,7 @@ class Term:
             else:
                 with self.course.gradebook() as book:  # as `nbgrader db student remove` does
                     book.remove_student(student)
+                self.removed.add(student)
             self.model.dropped.add(student)
 
     def enroll_the_namesake(self):
