@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from kb_agent.grading.site.student_wheel import REQUIREMENTS
+from kb_agent.grading.site.student_wheel import EVERYWHERE
 from tests.platforms.running import TRIALS, call
 from tools.masters import ROOT
 
@@ -43,7 +43,7 @@ def windows(tmp_path_factory):
     packages = python / "Lib/site-packages"
     install = [sys.executable, "-m", "pip", "install", "--no-compile", "--only-binary=:all:"]
     install += ["--platform=win_amd64", "--python-version=3.12", "--target", packages]
-    call(*install, *REQUIREMENTS, *COMMAND_LINE)
+    call(*install, *EVERYWHERE, *COMMAND_LINE)
     shutil.copytree(ROOT / "kb_agent", packages / "kb_agent")
     shutil.copytree(ROOT / "notebooks", packages / "kb_agent/_bundled/notebooks")
     windows.wine("winecfg", "-v", "win10")
