@@ -118,7 +118,7 @@ class Lite(Notebook):
     def wait_for_source(self, cell_id, text):
         script = """([id, text]) => jupyterapp.shell.currentWidget.model.toJSON().cells
             .some((cell) => cell.id === id && cell.source === text)"""
-        self.page.wait_for_function(script, arg=[cell_id, text], timeout=30_000)
+        self.page.wait_for_function(script, arg=[cell_id, text])
 
     def go_to(self, cell_id):
         """Make a cell the active one, and give it."""
@@ -131,6 +131,12 @@ class Lite(Notebook):
             cell_id,
         )
         return self.page.locator(".jp-Notebook:visible .jp-Cell.jp-mod-active")
+
+    def run(self, code):
+        """Cells are drawn one by one in idle time, so the last on the page may not be the last."""
+        super().run(code)
+        last = self.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells.at(-1).id")
+        return self.go_to(last).locator(".jp-OutputArea")
 
     def run_cell(self, cell_id):
         """Run a cell to its end, and give its output."""
