@@ -3,8 +3,9 @@
 Each board says what to draw for an answer, and what a click makes of that answer. None says
 whether a step is right: that is for the problem's `mark`.
 
->>> from kb_agent.problems import problem
->>> DpllBoard(problem("dpll", seed=1)).click("guess P", "unit ~Q")
+>>> from kb_agent.problems import restore
+>>> problem = restore("dpll", 1, {"clauses": [["P", "Q"], ["~P", "~Q"]]})
+>>> DpllBoard(problem).click("guess P", "unit ~Q")
 'guess P\\nunit ~Q'
 """
 

@@ -207,6 +207,7 @@ def test_adaptive_does_without_a_forecast_that_is_too_large(monkeypatch):
     assert play("marsh-slow-west", seed=2).reached_exit
 
 
+@pytest.mark.slow
 def test_adaptive_meets_its_targets():
     runs = study(None, ["replan", "adaptive"], range(50, 53), prices=(), jobs=1).runs
     ours = runs.where(strategy="adaptive")

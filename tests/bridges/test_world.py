@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from kb_agent.bridges import RATES, Action, Map, Schedule, World, clairvoyant_turns
-from kb_agent.bridges.adaptive import expected_wait
+from kb_agent.bridges.forecast import expected_wait
 from tests.bridges.worlds import ONE_BRIDGE, Script, fewest_turns, random_maps
 
 FORTRESS = Map.load("fortress")

@@ -7,6 +7,8 @@ from tests.checks import designs
 from tests.course.lessons import answers, blank, cells_of, grade, lost
 from tools.masters import SOURCE
 
+pytestmark = pytest.mark.slow
+
 LIST, TREE = "ex0/linked_list", "ex0/tree_node"
 
 

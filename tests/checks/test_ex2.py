@@ -10,6 +10,8 @@ from kb_agent.wumpus import Cave, CaveKnowledge
 from tests.course.lessons import answers, blank, cells_of, grade, lost
 from tools.masters import SOURCE
 
+pytestmark = pytest.mark.slow
+
 LESSON = "ex2/logic"
 BREEZE = "Equivalent(breeze(square), Or(*[pit(n) for n in neighbors]))"
 BY_PYSAT = """
@@ -245,7 +247,6 @@ def dpll(clauses, guessed=False):
 """
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "hint"),
     [(BACKTRACKS, "choose a unit clause's literal"), (UNITS_AT_FIRST, "after every step")],

@@ -13,6 +13,8 @@ from kb_agent.checks.ex4.watching import WatchedAgent
 from kb_agent.wumpus import Action, Explorer, play
 from tests.course.lessons import answers, blank, grade
 
+pytestmark = pytest.mark.slow
+
 LESSON = "ex4/probability"
 GO_HOME, NO_WUMPUS = "return self.go_home()", "self.knowledge.has_live_wumpus(s) is False"
 RISKS = "risks = pit_probabilities(self.breezes, list(routes), PIT_RATE)"

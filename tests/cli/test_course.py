@@ -9,7 +9,8 @@ def test_from_an_empty_folder_to_the_report(cli, tmp_path, monkeypatch):
     from kb_agent.grading.setup import new_course
 
     config = (bundle.bundled("course") / "nbgrader_config.py").read_text()
-    write_masters(write_files(tmp_path / "bundle", {"nbgrader_config.py": config}) / "source")
+    files = {"nbgrader_config.py": config, "teaching-notes.md": ""}
+    write_masters(write_files(tmp_path / "bundle", files) / "source")
     monkeypatch.setattr(new_course, "bundled", lambda name: tmp_path / "bundle")
     root = tmp_path / "AI 101"
     assert "The course AI-101 is ready" in cli("course", "init", root).out

@@ -96,13 +96,15 @@ def test_ctrl_c_again_and_again_while_the_workers_start(tmp_path, arguments):
 
 def test_a_command_that_swallows_the_interrupt_still_ends(tmp_path):
     script = """
-import pathlib, time
+import pathlib, time, typer
 from kb_agent.cli import _app
-def stubborn(*_, **__):
+app = typer.Typer()
+@app.command()
+def stubborn():
     while True:
         try: pathlib.Path("stuck").touch(); time.sleep(600)
         except KeyboardInterrupt: pass
-_app.build = lambda: stubborn
+_app.build = lambda: app
 _app.main()
 """
     with running(tmp_path, program=("-c", script)) as command:

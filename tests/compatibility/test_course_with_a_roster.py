@@ -15,6 +15,8 @@ import pytest
 
 from kb_agent.grading import Course, due_dates, results
 
+pytestmark = pytest.mark.slow
+
 ARCHIVE = Path(__file__).with_name("stored") / "course-2.tar.xz"
 KEPT = ("student", "status", "score", "max_score", "late_penalty", "awaiting_manual", "lms_user_id")
 
@@ -77,7 +79,6 @@ def test_lessons_that_were_deleted_from_it_stay_deleted(course, cli):
     assert status == 0 and "ex0: you deleted it" in out
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("assignment", ["ex1", "ex5"])
 def test_it_regrades_to_the_same_scores_and_keeps_manual_marks(course, cli, assignment):
     before = marks(course, assignment)

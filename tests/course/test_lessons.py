@@ -86,6 +86,7 @@ def test_the_examples_run_including_those_that_grading_skips(master, capsys):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.slow
 def test_the_master_earns_every_point(lesson):
     assert not lost(grade(lesson))
 

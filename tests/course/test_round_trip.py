@@ -15,7 +15,10 @@ from kb_agent.grading import init_course
 from tests.course.lessons import cells_of
 from tools.masters import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, SOURCE
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange there")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange there"),
+]
 
 # What the `nbgrader` command runs, for many commands: starting it anew for each takes seconds.
 COMMANDS = """

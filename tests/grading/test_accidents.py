@@ -14,6 +14,8 @@ from kb_agent.grading import Course, as_csv, collect, grade
 from kb_agent.grading.digests import digest_of
 from tests.grading.sample import Work, submit, write_files, zipped
 
+pytestmark = pytest.mark.slow
+
 ACCIDENTS = {}
 
 

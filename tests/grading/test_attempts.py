@@ -22,6 +22,8 @@ from tests.grading.intake import (
 )
 from tests.grading.sample import Work, submit, write_files
 
+pytestmark = pytest.mark.slow
+
 DUE, EARLY, LATE = (datetime(2030, 1, day, 12) for day in (10, 9, 15))
 WORKSHEET = "Identifier,Full name,Status,Due date,Last modified (submission),Maximum Grade,Grade"
 

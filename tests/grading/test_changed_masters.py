@@ -32,9 +32,12 @@ from tests.grading.sample import (
 )
 
 # nbgrader's own add_submission and release_feedback draw these from its libraries.
-pytestmark = pytest.mark.filterwarnings(
-    "ignore:Object of type .* not in session", "ignore:Passing unrecognized"
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings(
+        "ignore:Object of type .* not in session", "ignore:Passing unrecognized"
+    ),
+]
 
 SET_UP = """\
 from kb_agent.checks import check

@@ -20,6 +20,8 @@ from tests.grading.sample import (
     write_files,
 )
 
+pytestmark = pytest.mark.slow
+
 SET_UP = """\
 import math
 from statistics import mean
@@ -232,7 +234,6 @@ def test_formgrader_flags_those_who_were_noted_and_nobody_else(graded):
     assert flagged == {"early", *(name for name in CHEATS if CHEATS[name][1])}
 
 
-@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:Object of type .* not in session")
 def test_a_real_master_resists_them_under_stock_nbgrader_too(tmp_path, monkeypatch):
     shutil.copytree(bundled("course") / "source/ex1", tmp_path / "masters/ex1")

@@ -18,6 +18,8 @@ from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
 from kb_agent.grading.gradebook import Ledger
 from tests.grading.sample import Work, checking_cell, notebook, submit
 
+pytestmark = pytest.mark.slow
+
 
 def standing(root, assignment="ten"):
     return {r.student.id: (r.status, r.score) for r in results(Course(root), assignment)}
@@ -125,7 +127,8 @@ def test_due_dates_extensions_and_canvas_s_late_flag_apply_without_a_regrade(roo
 
 
 @pytest.mark.parametrize(
-    ("owner", "name"), [(whole_class, "write_whole"), (Ledger, "commit"), (whole_class, "Record")]
+    ("owner", "name"),
+    [(whole_class, "write_whole"), (Ledger, "commit"), (whole_class, "save_record")],
 )
 def test_an_interruption_between_two_writes_is_no_score_and_is_mended(
     root, monkeypatch, owner, name
@@ -134,7 +137,7 @@ def test_an_interruption_between_two_writes_is_no_score_and_is_mended(
     original = getattr(owner, name)
 
     def interrupt(*arguments, **options):
-        if name == "Record" and arguments[0] != "graded":
+        if name == "save_record" and arguments[-1].status != "graded":
             return original(*arguments, **options)
         raise KeyboardInterrupt
 

@@ -20,6 +20,8 @@ from tests.grading.intake import (
 )
 from tests.grading.sample import write_files
 
+pytestmark = pytest.mark.slow
+
 NEW_YORK = ZoneInfo("America/New_York")
 BY_THE_DAY = "late_policy(c, percent_a_day=10, grace_minutes=15, at_most_percent=30)"
 
@@ -182,7 +184,6 @@ def test_a_plugin_in_the_courses_folder_as_nbgrader_documents_it(term, formula, 
         scores(term)
 
 
-@pytest.mark.slow
 def test_stock_autograde_applies_the_same_policy_and_extension(term):
     configure(term, BY_THE_DAY)
     give_times(term, "id,time\nbo,2030-02-03 10:00\n")

@@ -16,7 +16,10 @@ from kb_agent.grading.records import load_record
 from kb_agent.grading.storage.seed import seed_for
 from tests.grading.sample import Work, submit, zipped
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux"),
+]
 
 # The output format of Gradescope's autograder specification, which gives it in prose.
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}
@@ -107,13 +110,11 @@ def test_the_zip_holds_no_other_assignment_and_not_the_course_s_seed(root):
     assert b"nbgrader" in needs and b"kb-agent" not in needs
 
 
-@pytest.mark.slow
 def test_work_that_cannot_be_read_is_told_so_at_once(root, tmp_path):
     results = run(root, unpack(root, tmp_path), "torn", with_our_libraries())
     assert results["score"] == 0 and "cut short" in results["output"]
 
 
-@pytest.mark.slow
 @pytest.mark.skipif("KB_AGENT_INSTALLS" not in os.environ, reason="it installs packages with pip")
 def test_from_a_clean_environment(root, tmp_path):
     home = unpack(root, tmp_path)

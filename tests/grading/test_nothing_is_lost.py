@@ -23,6 +23,8 @@ from tests.grading.intake import (
 )
 from tests.grading.sample import write_files, zipped
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("older", "newer"),

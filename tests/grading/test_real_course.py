@@ -7,6 +7,8 @@ from nbformat.v4 import new_markdown_cell
 from kb_agent.files.bundled import bundled
 from kb_agent.grading import Course, grade, init_course
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOK = "ex0/tree_node.ipynb"
 LATER_STEPS = ("tree-add", "tree-remove", "tree-pre", "tree-post", "tree-breadth")
 HABITS = {}

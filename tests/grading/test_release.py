@@ -13,6 +13,8 @@ from kb_agent.grading.masters.releases import reworded, stale_files
 from tests.grading.intake import everything
 from tests.grading.sample import Work, answer_cell, checking_cell, notebook, submit, write_files
 
+pytestmark = pytest.mark.slow
+
 KEY = "assert f(2) == int(open('private/key.txt').read())"
 
 

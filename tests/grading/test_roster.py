@@ -16,6 +16,8 @@ from tests.grading.intake import (
 )
 from tests.grading.sample import write_files
 
+pytestmark = pytest.mark.slow
+
 LISTS = {
     "plain": "id,first_name,last_name,email\nkash,Kim,Åsh,kash@u.example\nlbirch,Lee,Birch,\n",
     "names": 'Student,E-mail\n"Åsh, Kim",kash@u.example\nLee Birch,lbirch@u.example\n',

@@ -7,6 +7,8 @@ from nbformat.v4 import new_code_cell
 from kb_agent.grading import Course, grade, init_course
 from tests.grading.sample import Work, answer_cell, checking_cell, notebook, submit, write_files
 
+pytestmark = pytest.mark.slow
+
 POOL = "from concurrent.futures import {0}\npool = {0}(1)\npool.submit(sum, [1]).result()"
 IN_POOL = "return pool.submit(sum, [x, x]).result()"
 INSTALL = "# For Colab\n%pip install --quiet https://example.invalid/kb_agent.whl"

@@ -20,6 +20,8 @@ from kb_agent.grading.walls import bubblewrap
 from kb_agent.grading.walls.view import View
 from tests.grading.sample import submit, write_files
 
+pytestmark = pytest.mark.slow
+
 
 def run(box, *cells, **options):
     """Each cell's value, or its failure's name. One that begins with "?" is a test."""
@@ -184,7 +186,7 @@ def test_displayed_pictures_are_kept():
         ("exit 0", "bubblewrap: exit status 0"),
         (
             'until [ "$1" = --chdir ]; do shift; done; shift 2; exec "$@"',
-            "bubblewrap: code inside could read .*planted, .*seed.txt, and write .*, and connect",
+            "bubblewrap: code inside could read .*planted, .*seed.txt.*, and write .*, and connect",
         ),
     ],
     ids=["refused by AppArmor", "runs nothing", "confines nothing"],

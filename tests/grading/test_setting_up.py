@@ -5,7 +5,7 @@ import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, init_course, student_version
-from kb_agent.grading.records import digest_of
+from kb_agent.grading.digests import digest_of
 from kb_agent.grading.storage.seed import seed_for
 from tests.grading.sample import write_files, write_masters
 

@@ -12,6 +12,8 @@ from tests.course.lessons import lost
 from tests.grading.classmates import disguised, enroll, hand_in, on_their_own, solution
 from tests.grading.sample import submit
 
+pytestmark = pytest.mark.slow
+
 ESSAY = (
     "A stale link keeps the node reachable, so the collector has no right to free it, and whatever "
     "the node holds stays too. Setting the link to None is all it takes, since Python counts "

@@ -14,6 +14,8 @@ from kb_agent.wumpus import Explorer, play
 from tests.browser import browser, lab_page  # noqa: F401
 from tests.grading.sample import Work, checking_cell, marked, notebook, submit, write_files
 
+pytestmark = pytest.mark.slow
+
 SET_UP = "from kb_agent.wumpus import Action, Explorer"
 MASTER = "class Mine:\n    def act(self, percept):\n        ### BEGIN SOLUTION\n        return Action.CLIMB\n        ### END SOLUTION"  # noqa: E501
 ACT = "class Mine:\n    def act(self, percept):\n        "
@@ -135,7 +137,6 @@ def test_an_assignment_without_a_tournament_is_told_how_to_have_one(cli, new_cou
     assert finished.status == 2 and '"tournament": {"agent"' in finished.err
 
 
-@pytest.mark.slow
 def test_the_agents_of_ex4(cli, tmp_path):
     shutil.copytree(bundled("course") / "source/ex4", tmp_path / "masters/ex4")
     init_course(root := tmp_path / "course", masters=tmp_path / "masters")

@@ -18,6 +18,8 @@ from tests.grading.sample import (
     write_masters,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def edit(master, change):
     notebook = nbformat.read(master, 4)
@@ -121,7 +123,6 @@ def test_a_course_of_the_first_release_is_known_by_its_seed(root):
     assert {done.pop(f"ex{n}") for n in range(5)} == {"deleted"} and set(done.values()) <= {"added"}
 
 
-@pytest.mark.slow
 def test_a_graded_course_of_the_first_release_upgrades_with_its_scores(cli, tmp_path):
     with tarfile.open(ARCHIVE) as archive:
         archive.extractall(tmp_path, filter="data")

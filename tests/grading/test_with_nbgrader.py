@@ -10,7 +10,10 @@ from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
 from tests.grading.sample import Work, submit
 
 # nbgrader's own add_submission draws this from SQLAlchemy.
-pytestmark = pytest.mark.filterwarnings("ignore:Object of type .* not in session")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore:Object of type .* not in session"),
+]
 
 
 def api(root):

@@ -6,6 +6,8 @@ from distributed import LocalCluster
 
 from kb_agent.wumpus.tournament import Entrant, evaluate, seeded_caves
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def cluster():

@@ -10,6 +10,8 @@ from kb_agent.wumpus import Action, Cave, Explorer, explorer_for
 from kb_agent.wumpus.policies import POLICIES
 from tests.quagents.wire import INSTANT, PATIENCE
 
+pytestmark = pytest.mark.slow
+
 
 def over_the_wire(cave, explorer, room_size=256, killable=True, **options):
     with quagents.Server(cave, port=0, speed_up=INSTANT, room_size=room_size, **options) as server:

@@ -17,6 +17,8 @@ from kb_agent.grading.exams.papers import paper_with_code
 from kb_agent.grading.exams.typesetting import typeset
 from kb_agent.problems import KINDS, problem
 
+pytestmark = pytest.mark.slow
+
 STORED = Path(__file__).parents[2] / "compatibility" / "stored" / "exams-1.json"
 CLASS = {"kash": "Kim Ash", "lbirch": "Lee Birch"}
 

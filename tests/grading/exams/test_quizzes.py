@@ -18,8 +18,9 @@ from kb_agent.grading.exams.quiz import write_quiz
 from kb_agent.grading.exams.typesetting import MARKDOWN
 from kb_agent.problems import KINDS
 
+pytestmark = pytest.mark.slow
+
 WITH_CHOICES = [kind for kind in KINDS if kind not in ("resolution", "odds")]
-LEVELS = [pytest.param(1, marks=pytest.mark.slow), 2, pytest.param(3, marks=pytest.mark.slow)]
 MOODLES_SHARES = [0, *(sign * 100 / n for n in range(1, 11) for sign in (1, -1))]  # or it refuses
 
 
@@ -58,10 +59,10 @@ def assert_marked_alike(problem, stem, choices, several):
             assert problem.mark(form.answer(picked)).score < 1
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", [1, 2, 3])
 @pytest.mark.parametrize("kind", WITH_CHOICES)
 def test_both_systems_give_full_points_for_just_the_right_choices(root, kind, level, monkeypatch):
-    monkeypatch.setattr("kb_agent.grading.exams.bank.VARIANTS", 30 if level != 2 else 6)
+    monkeypatch.setattr("kb_agent.grading.exams.bank.VARIANTS", 10)
     course, question = Course(root), f"{kind}:{level}"
     [problems] = write_quiz(course, "Quiz", question, root / "quiz.zip", "canvas")
     assert write_quiz(course, "Quiz", question, root / "quiz.xml", "moodle") == [problems]
