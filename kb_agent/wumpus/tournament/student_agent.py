@@ -52,8 +52,9 @@ class StudentAgent:
             raise self._load_failure
         if self._process:
             return
+        module = "kb_agent.wumpus.tournament.student_process"
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "kb_agent.wumpus.tournament.student_process"],
+            [sys.executable, "-P", "-m", module, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

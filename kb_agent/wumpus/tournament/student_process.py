@@ -80,15 +80,15 @@ def _is_own_agent(value: object) -> bool:
     return isinstance(value, type) and value.__module__ == "entrant" and hasattr(value, "act")
 
 
-def serve() -> None:
-    """Answer requests until there are no more."""
+def serve(parent: int) -> None:
+    """Answer requests until there are no more, or the process `parent` ends."""
     # The agent may print or call input(), so the conversation moves off the standard streams.
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is not the agent's failure
-    end_with(os.getppid(), at_once=True)  # an endless loop must not outlive the tournament
+    end_with(parent, at_once=True)  # an endless loop must not outlive the tournament
     host = Host()
     for request in requests:
         method, *arguments = json.loads(request)
@@ -100,4 +100,4 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    serve(int(sys.argv[1]))
