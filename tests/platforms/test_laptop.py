@@ -38,7 +38,7 @@ class Laptop:
 def own_course(course, tmp_path_factory):
     """One that has released only ex0."""
     own = shutil.copytree(course, tmp_path_factory.mktemp("own") / course.name)
-    for folder in [*own.glob("release/ex[1-9]"), *own.glob("submitted/*")]:
+    for folder in [*own.glob("release/ex[1-9]"), own / "release/set1", *own.glob("submitted/*")]:
         shutil.rmtree(folder)
     return own
 
