@@ -1,4 +1,4 @@
-"""What the commands that set problems have in common."""
+"""What `course exam` and `course quiz` have in common."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,9 +9,6 @@ import typer
 from kb_agent.files import InputError
 
 Title = Annotated[str, typer.Argument(metavar="NAME", help="Such as Midterm.")]
-Questions = Annotated[
-    str, typer.Option(metavar="LIST", help="Kinds and levels, such as safe-squares:2,entails:1.")
-]
 Points = Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="For each question.")]
 
 

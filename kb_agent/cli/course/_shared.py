@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 Name = Annotated[str, typer.Argument(metavar="ASSIGNMENT", help="Such as ex0.")]
 Folder = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course's folder.")]
+Questions = Annotated[
+    str, typer.Option(metavar="LIST", help="Kinds and levels, such as safe-squares:2,entails:1.")
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would happen; change nothing.")]
 
 

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from kb_agent.cli._output import warn
-from kb_agent.cli.course._exams import Points, Questions, Title, needs_the_extra
-from kb_agent.cli.course._shared import Folder, say
+from kb_agent.cli.course._exams import Points, Title, needs_the_extra
+from kb_agent.cli.course._shared import Folder, Questions, say
 
 
 class Sheet(StrEnum):

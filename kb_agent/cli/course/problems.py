@@ -6,14 +6,12 @@ from typing import Annotated
 import typer
 
 from kb_agent.cli._output import warn
-from kb_agent.cli.course._shared import Folder, say
+from kb_agent.cli.course._shared import Folder, Questions, say
 
 
 def problems(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The new assignment, such as set1.")],
-    questions: Annotated[
-        str, typer.Option(metavar="LIST", help="Kinds and levels, such as safe-squares:2,odds:1.")
-    ],
+    questions: Questions,
     course: Folder = Path(),
 ) -> None:
     """Make and release an assignment of problems to do by hand, different for each student."""

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from kb_agent.cli.course._exams import Points, Questions, Title, needs_the_extra
-from kb_agent.cli.course._shared import Folder, say
+from kb_agent.cli.course._exams import Points, Title, needs_the_extra
+from kb_agent.cli.course._shared import Folder, Questions, say
 from kb_agent.files import InputError
 
 
