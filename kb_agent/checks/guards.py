@@ -43,13 +43,13 @@ def within(seconds: float, work: Callable[[], T], spy: Spy | None = None) -> T:
     limited = _timed if has_timer() else count_steps
     try:
         with spy.in_new_threads() if spy else nullcontext():
-            return limited(seconds, partial(contained, work), spy)
+            return limited(seconds, partial(contained, work), spy.see if spy else None)
     except OutOfTime as stop:
         stop.seconds = seconds
         raise
 
 
-def _timed(seconds: float, work: Callable[[], T], spy: Spy | None) -> T:
+def _timed(seconds: float, work: Callable[[], T], spy: Tracer | None) -> T:
     # This timer counts the system's time too, which is most of a loop that fills the memory.
     handler, tracer = signal.signal(signal.SIGPROF, _interrupt), sys.gettrace()
     signal.setitimer(signal.ITIMER_PROF, seconds, _AGAIN)

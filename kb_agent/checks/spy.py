@@ -22,7 +22,7 @@ _on_duty: list["Spy"] = []
 
 
 class Spy:
-    """A tracer that notes the first call into a forbidden package, module, class or function.
+    """Notes the first call into a forbidden package, module, class or function.
 
     Give the objects, so that a rename cannot turn the guard off. Text is the start of a full name,
     for a library that may not be installed. What is `allowed` may be called even so, and may itself
@@ -46,7 +46,8 @@ class Spy:
             for folder in getattr(sys.modules[package], "__path__", ())
         }
 
-    def __call__(self, frame: FrameType, event: str, argument: object) -> None:
+    def see(self, frame: FrameType, event: str, argument: object) -> None:
+        """The tracer, which is told of every call of a Python function."""
         if id(frame.f_code) in self._harmless or self.caught:
             return
         name = self._name(frame)
@@ -109,7 +110,7 @@ class Spy:
 
 def _tell_the_spy_on_duty(frame: FrameType, event: str, argument: object) -> None:
     if _on_duty:
-        _on_duty[-1](frame, event, argument)
+        _on_duty[-1].see(frame, event, argument)
 
 
 def _is_an_answers(frame: FrameType) -> bool:

@@ -109,5 +109,5 @@ def test_a_right_answer_that_also_calls_the_library_earns_nothing(step, call):
 )
 def test_a_guard_is_a_module_a_class_a_function_or_the_start_of_a_name(forbidden, caught):
     spy = Spy([forbidden])
-    traced(spy, lambda: Fraction(statistics.median_low([1])))
+    traced(spy.see, lambda: Fraction(statistics.median_low([1])))
     assert spy.caught == caught

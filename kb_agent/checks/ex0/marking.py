@@ -1,9 +1,11 @@
 """Marks one step of a lesson, and holds no other step's faults against it."""
 
 from collections.abc import Iterator
+from random import Random
 
 from kb_agent.checks.ex0.subjects import Case
 from kb_agent.checks.ex0.trials import Fault, Trials
+from kb_agent.checks.wording import Delegated
 
 # The class, step and operations with which the visible test has just found no fault. The hidden
 # test that follows it need not repeat those cases, which are most of the work.
@@ -24,6 +26,12 @@ class StepTester:
         """Whether a step gives the right answers."""
         fault = self.fault(step)
         return fault is None or fault.is_leak
+
+    def delegates(self, step: str) -> bool:
+        """Whether a step hands an ordinary case to our own class."""
+        names = {*self._subject.steps[step], self._subject.builder}
+        fault = self.trials.run(self._subject.random_case(step, names, Random(0)))
+        return fault is not None and fault.got.error is Delegated
 
     def fault(self, step: str) -> Fault | None:
         """A shortest case that the step gets wrong; failing that, one in which it leaks."""

@@ -1,9 +1,6 @@
 """Whether a class was written from scratch, as the exercise asks."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from inspect import getmodule
-from random import Random
 from typing import Any
 
 from kb_agent.checks.ex0.anatomy import fields, reachable
@@ -11,15 +8,13 @@ from kb_agent.checks.ex0.pictures import draw_list
 from kb_agent.checks.ex0.subjects import Item
 from kb_agent.checks.ex0.trials import Trials
 from kb_agent.checks.exam import MISHAPS
-from kb_agent.checks.spy import Spy
 
 _CONTAINERS = ("builtins", "collections")
 
 
-def insist_on_own_class(trials: Trials, step: str) -> None:
-    """Fail if the class is ours or a container's heir, or calls ours in the course of a step."""
+def insist_on_own_class(trials: Trials) -> None:
+    """Fail if the class is ours or a container's heir. The trials see any call of ours."""
     exam, subject, kind = trials.exam, trials.subject, trials.kind
-    case = subject.random_case(step, {*subject.steps[step], subject.builder}, Random(0))
     name = subject.ours.__name__
     if not isinstance(kind, type):
         exam.fail(f"{name} must be a class, but it is a {type(kind).__name__}")
@@ -27,22 +22,10 @@ def insist_on_own_class(trials: Trials, step: str) -> None:
         if base is subject.ours or base.__module__ in _CONTAINERS:
             exam.fail(f"{name} is built on {base.__module__}.{base.__name__}, not from scratch")
 
-    def use() -> None:
-        theirs = subject(kind)
-        for call in case:
-            with suppress(Exception):
-                theirs.do(call)
-
-    spy = Spy([getmodule(subject.ours)])
-    with suppress(*MISHAPS):  # wrong answers are for the cases to report
-        trials.patiently(use, spy)
-    if spy.caught:
-        exam.fail(f"{name} hands the work to {spy.caught}, so it is not written from scratch")
-
 
 def insist_on_linked_nodes(trials: Trials) -> None:
     """Fail unless elements sit in nodes that are linked both ways, with None at both ends."""
-    elements = [Item(number) for number in range(1, 5)]
+    elements = [Item(label=number) for number in range(1, 5)]
 
     def fill() -> object:
         items = trials.kind()

@@ -117,8 +117,10 @@ def _game(tester: StepTester, role: str) -> None:
     """Compare transcripts. If they differ, a fault in one of the steps says more."""
     fit_stack(FOR_RECURSION)  # a game imports more, and builds no long chain
     steps = tester.trials.subject.played_with
+    insist_on_own_class(tester.trials)
     for step in steps:
-        insist_on_own_class(tester.trials, step)
+        if tester.delegates(step):
+            _own_and_right(tester, step)
     try:
         insist_on_same_games(tester.trials.exam, {role: tester.trials.kind})
     except CheckFailed:
@@ -129,7 +131,7 @@ def _game(tester: StepTester, role: str) -> None:
 
 def _own_and_right(tester: StepTester, step: str) -> None:
     trials = tester.trials
-    insist_on_own_class(trials, step)
+    insist_on_own_class(trials)
     fault = tester.fault(step)
     if fault is None or fault.expected is None:
         return

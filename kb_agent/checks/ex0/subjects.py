@@ -2,24 +2,22 @@
 
 import random
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any, ClassVar, NamedTuple
 from weakref import ref
 
 from kb_agent.drawing import Drawing
 
 
-class Item:
-    """An element that looks like a number or a letter, and can be weakly referenced."""
+class Item(SimpleNamespace):
+    """An element that looks like a number or a letter, and can be weakly referenced.
 
-    __slots__ = ("__weakref__", "label")
+    Its parent makes and compares it without a call of Python code, each of which a spy would slow.
+    """
 
-    def __init__(self, label: int | str) -> None:
-        self.label = label
+    label: int | str
 
-    def __eq__(self, other: object) -> bool:
-        return self.label == other.label if type(other) is Item else NotImplemented
-
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return hash(self.label)
 
     def __bool__(self) -> bool:
@@ -64,7 +62,7 @@ class Subject:
 
     def item(self, label: int | str) -> Item:
         """A new element, which `made` leads to for as long as anything holds it."""
-        self.made.append(ref(item := Item(label)))
+        self.made.append(ref(item := Item(label=label)))
         return item
 
     def alive(self) -> set[int]:

@@ -59,7 +59,7 @@ class TreeSubject(Subject):
 
     def do(self, call: Call) -> object:
         if call.name in ("no data", "falsy data"):
-            return (self.kind() if call.name == "no data" else self.kind(Item(0))).get_data()
+            return (self.kind() if call.name == "no data" else self.kind(Item(label=0))).get_data()
         number, *rest = call.arguments
         if number not in self._nodes:  # it was removed, or shrinking the case took it out
             return None
@@ -98,7 +98,7 @@ class TreeSubject(Subject):
 
     def _named(self, answer: object) -> object:
         numbers = (number for number, node in self._nodes.items() if node is answer)
-        return next((Item(f"the node {letters[number]}") for number in numbers), answer)
+        return next((Item(label=f"the node {letters[number]}") for number in numbers), answer)
 
     def picture(self) -> Drawing:
         return draw_tree(self.root)

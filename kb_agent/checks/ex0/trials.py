@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from inspect import getmodule
 from itertools import combinations
 from typing import Any, TypeVar
@@ -11,7 +10,7 @@ from typing import Any, TypeVar
 from kb_agent.checks.ex0.anatomy import path_to
 from kb_agent.checks.ex0.subjects import Call, Case, Item, Result, Subject
 from kb_agent.checks.exam import MISHAPS, Exam
-from kb_agent.checks.guards import traced, within
+from kb_agent.checks.guards import within
 from kb_agent.checks.integrity import equals_anything
 from kb_agent.checks.spy import Spy
 from kb_agent.checks.wording import Delegated, OutOfTime, describe, show
@@ -46,12 +45,15 @@ class Trials:
 
     def run(self, case: Case, remover: str | None = None) -> Fault | None:
         """The first wrong answer in a case; failing that, the first leak by `remover`, if any."""
-        self.exam.printout.text = ""
-        trial = _Trial(self.subject, self.kind, remover, self._spy)
+        self.exam.printout.text, self._spy.caught = "", None
+        trial = _Trial(self.subject, case, remover)
         try:
-            return self.patiently(lambda: trial.run(case), self._spy)
+            fault = self.patiently(lambda: trial.run(self.kind, self._spy), self._spy)
         except MISHAPS as error:
-            return trial.fault(Result(describe(error), error=type(error)))
+            fault = trial.fault(Result(describe(error), error=type(error)))
+        if self._spy.caught:
+            return trial.fault(Result(f"hands the work to {self._spy.caught}", error=Delegated))
+        return fault
 
     def patiently(self, work: Callable[[], T], spy: Spy | None = None) -> T:
         """`work()`, or OutOfTime."""
@@ -92,54 +94,38 @@ class Trials:
 class _Trial:
     """One case in progress. It keeps its place, so that a crash can be put down to a call."""
 
-    def __init__(self, subject: type[Subject], kind: Any, remover: str | None, spy: Spy) -> None:
-        self._spy, spy.caught = spy, None
-        self._subject, self._kind, self._remover = subject, kind, remover
-        self._ours = subject(subject.ours)
+    def __init__(self, subject: type[Subject], case: Case, remover: str | None) -> None:
+        self._subject, self._case = subject, case
+        # Ours goes first, and all at once: under the spy, every call costs twice as much.
+        self._script = list(_rehearse(subject, case, remover))
         self._theirs: Subject | None = None
-        self._done: Case = []
+        self._done = 0
         self._expected: object = None
 
-    def run(self, case: Case) -> Fault | None:
-        theirs = self._theirs = self._subject(self._kind)
+    def run(self, kind: Any, spy: Spy) -> Fault | None:
+        """The first fault, if there is one before the spy catches a call."""
+        theirs = self._theirs = self._subject(kind)
         leak = None
-        for call in case:
-            self._done.append(call)
-            held = self._ours.alive() if call.name == self._remover and not leak else None
-            wrong = self._compare(theirs, call)
-            if self._spy.caught:
-                return self.fault(Result(f"hands the work to {self._spy.caught}", error=Delegated))
-            if wrong:
+        for call, self._expected, removed in self._script:
+            self._done += 1
+            try:
+                got = theirs.do(call)
+            except IndexError:
+                if self._expected is not IndexError:
+                    raise
+                got = IndexError
+            if spy.caught:
+                return None
+            if got is not self._expected and (wrong := _compare(call, got, self._expected)):
                 return self.fault(wrong)
-            if held and (removed := held - self._ours.alive()):
+            del got  # it may be an element that has just been removed
+            if removed and not leak:
                 leak = self._leak(theirs, removed)
         return leak
 
     def fault(self, got: Result) -> Fault:
         expected = "IndexError" if self._expected is IndexError else show(self._expected)
-        return Fault(self._done, got, expected, self._theirs)
-
-    def _compare(self, theirs: Subject, call: Call) -> Result | None:
-        try:
-            self._expected = traced(None, partial(self._ours.do, call))
-        except IndexError:
-            self._expected = IndexError
-        try:
-            got = theirs.do(call)
-        except IndexError:
-            if self._expected is not IndexError:
-                raise
-            return None
-        if got is not self._expected:
-            if not _is_elements(got) and equals_anything(got):
-                return Result("gave an object that claims to be equal to anything")
-            if got != self._expected:
-                if call.name.endswith("advance"):
-                    return Result("raised nothing")
-                verb = "visited" if call.name.endswith("traverse") else "gave"
-                return Result(f"{verb} {show(got)}", gave=show(got))
-        self._expected = None  # it may be an element that has just been removed
-        return None
+        return Fault(self._case[: self._done], got, expected, self._theirs)
 
     def _leak(self, theirs: Subject, removed: set[int]) -> Fault | None:
         if any(theirs.made[serial]() is not None for serial in removed):
@@ -148,13 +134,41 @@ class _Trial:
             if (item := theirs.made[serial]()) is not None:
                 holder = path_to(item, theirs.root) or "a global variable or a class attribute"
                 got = f"the removed element {item} is still held, by {holder}"
-                return Fault(list(self._done), Result(got), None, theirs)
+                return Fault(self._case[: self._done], Result(got), None, theirs)
         return None
 
 
-def _is_elements(answer: Any) -> bool:
-    """Whether an answer is one of our own elements, or a list of them, as most are."""
-    return type(answer) is Item or (type(answer) is list and {*map(type, answer)} <= {Item})
+def _rehearse(
+    subject: type[Subject], case: Case, remover: str | None
+) -> Iterator[tuple[Call, object, set[int]]]:
+    """Each call, our own answer to it, and the elements that it lets go of as the `remover`."""
+    ours = subject(subject.ours)
+    for call in case:
+        held = ours.alive() if call.name == remover else set()
+        try:
+            expected = _copy(ours.do(call)) if remover else ours.do(call)
+        except IndexError:
+            expected = IndexError
+        yield call, expected, held and held - ours.alive()
+
+
+def _copy(answer: object) -> object:
+    """An equal answer, which keeps no element alive."""
+    if type(answer) is Item:
+        return Item(label=answer.label)
+    return type(answer)(map(_copy, answer)) if isinstance(answer, list | tuple) else answer
+
+
+def _compare(call: Call, got: Any, expected: object) -> Result | None:
+    is_elements = type(got) is Item or (type(got) is list and {*map(type, got)} <= {Item})
+    if not is_elements and equals_anything(got):
+        return Result("gave an object that claims to be equal to anything")
+    if got == expected:
+        return None
+    if call.name.endswith("advance"):
+        return Result("raised nothing")
+    verb = "visited" if call.name.endswith("traverse") else "gave"
+    return Result(f"{verb} {show(got)}", gave=show(got))
 
 
 def _shorter(case: Case) -> Iterator[Case]:
