@@ -72,7 +72,9 @@ def describe(error: BaseException) -> str:
         what = "recursed too deeply (RecursionError)"
     else:
         what = f"raised {type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
-    for place in traceback.StackSummary.extract(iter(frames[-1:])):
+    # The jump back in a loop may belong to no line.
+    last = ((frame, line or frame.f_code.co_firstlineno) for frame, line in frames[-1:])
+    for place in traceback.StackSummary.extract(last):
         what += f"\n  in {place.name}, line {place.lineno}: {place.line or ''}".removesuffix(": ")
     return what
 

@@ -106,17 +106,17 @@ class _Trial:
         """The first fault, if there is one before the spy catches a call."""
         theirs = self._theirs = self._subject(kind)
         leak = None
-        for call, self._expected, removed in self._script:
-            self._done += 1
+        for call, expected, removed in self._script:
+            self._done, self._expected = self._done + 1, expected
             try:
                 got = theirs.do(call)
             except IndexError:
-                if self._expected is not IndexError:
+                if expected is not IndexError:
                     raise
                 got = IndexError
             if spy.caught:
                 return None
-            if got is not self._expected and (wrong := _compare(call, got, self._expected)):
+            if got is not expected and (wrong := _compare(call, got, expected)):
                 return self.fault(wrong)
             del got  # it may be an element that has just been removed
             if removed and not leak:

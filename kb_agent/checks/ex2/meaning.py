@@ -35,7 +35,7 @@ def check_holds(exam: Exam, holds: Callable[[Any, answers.Model], object]) -> No
     """holds(sentence, model) is the sentence's truth value."""
     exam.forbidden = READY_MADE + _SUBSTITUTION
     small = [A, ~A, A & B, A | B, A >> B, B >> A, Equivalent(A, B), A & B & C, A | B | C, ~(A & B)]
-    many = symbols("X:7")
+    many = symbols("X:9")
     deep = reduce(lambda inner, kind: kind(A, ~inner), [Implies, Equivalent] * 8, B)
     for sentence in [*truth.sentences(exam, CONNECTIVES, small, 6), deep, And(*many), Or(*many)]:
         hint = f"look at your case for {type(sentence).__name__}. "
@@ -52,15 +52,15 @@ def check_holds(exam: Exam, holds: Callable[[Any, answers.Model], object]) -> No
 @check
 def check_entails(exam: Exam, tt_entails: Callable[[Any, Any], object]) -> None:
     """tt_entails(kb, query) is whether the query holds in every model of kb."""
-    exam.forbidden = READY_MADE + _SUBSTITUTION
+    exam.seconds, exam.forbidden = 10, READY_MADE + _SUBSTITUTION
     small = [(A, A), (A, ~A), (A, B), (A & B, A), (A | B, A), (A, A | B), (A & ~A, B)]
     small += [(A & (A >> B), B), (B & (A >> B), A), (~B & (A >> B), ~A), (~A, ~A & B)]
-    *wide, last = symbols("X:8")  # one model of the 256 settles it
-    small.append((And(*wide[::2], *map(Not, wide[1::2])), ~last))
+    wide = symbols("X:12")  # one model of the 4,096 settles each: the last, and one in the middle
+    large = [(And(*wide[1:]), ~wide[0]), (And(*wide[2::2], *map(Not, wide[1::2])), ~wide[0])]
     drawn = list(pairwise(truth.sentences(exam, CONNECTIVES, [], 6)))
 
     def test() -> None:
-        for kb, query in [*small, *drawn, *((kb, kb | query) for kb, query in drawn[:3])]:
+        for kb, query in [*small, *drawn, *((kb, kb | query) for kb, query in drawn[:3]), *large]:
             doing = f"tt_entails({kb}, {query})"
             more = query.free_symbols - kb.free_symbols
             hint = (

@@ -11,7 +11,7 @@ from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.wording import show
 
 Rewrite = Callable[[Any], Any]
-_MANY = symbols("X:8")
+_MANY = symbols("X:9")
 
 
 @check
@@ -19,7 +19,12 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
     """No Implies or Equivalent is left."""
     small = [A, A & ~B, A >> B, Equivalent(A, B), ~(A >> B), A >> (B >> C), (A >> B) >> C]
     cases = truth.sentences(exam, CONNECTIVES, [*small, Equivalent(A, B >> C)], 6)
-    cases += [And(*_MANY, A >> B), truth.nested(15, Implies, Not, Implies, Or, Equivalent)]
+    cases += [
+        And(*_MANY[1:], A >> B),
+        Or(*_MANY[1:], A >> B),
+        truth.nested(15, Implies, Not, Implies, Or, Equivalent),
+    ]
+    cases.append(truth.nested(32, Implies, Not, Implies, Or))
     hint = "A >> B is ~A | B, and Equivalent(A, B) is that in both directions."
     _rewrites(exam, eliminate, cases, hint, _is_arrow, "has an arrow")
 
@@ -29,7 +34,7 @@ def check_move_not(exam: Exam, move_not: Rewrite) -> None:
     """Not is left only on symbols."""
     small = [A, ~A, A | ~B, ~(A & B), ~(A | B), ~(A & B & C), C | ~(A & B), ~(A & (B | C))]
     cases = truth.sentences(exam, (And, Or, Not), small, 6)
-    cases += [~And(*_MANY), ~Or(*_MANY), ~truth.nested(24, And, Or), truth.nested(15, And, Or, Not)]
+    cases += [~And(*_MANY), ~Or(*_MANY), ~truth.nested(31, And, Or), truth.nested(32, And, Or, Not)]
     hint = "as a ~ moves inside, & and | change places, and every part is negated."
     _rewrites(exam, move_not, cases, hint, _is_outer_not, "has a ~ that is not on a symbol")
 
@@ -37,15 +42,15 @@ def check_move_not(exam: Exam, move_not: Rewrite) -> None:
 @check
 def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     """No And is left inside an Or."""
-    exam.seconds = 5
     small = [A, ~A | B, A & (B | C), A | (B & C), A | B | (C & D), (A & B) | (C & D)]
     small += [D & (A | (B & C)), A | (B & (C | (~A & D))), A | (B & C & D)]
     cases = truth.sentences(exam, (And, Or), small, 4)
     cases += [
         (A & B) | (C & D) | (~A & ~C) | ~B,
-        Or(*_MANY, A & B),
+        Or(*_MANY[1:], A & B),
         A | And(*_MANY),
-        truth.nested(24, And, Or),
+        truth.nested(32, And, Or),
+        Or(*(And(*symbols(f"{letter}:4")) for letter in "WXYZ")),  # 256 clauses
     ]
     hint = "A | (B & C) is (A | B) & (A | C)."
     _rewrites(exam, distribute, cases, hint, _has_and_in_or, "has an & inside an |")
@@ -59,7 +64,7 @@ def _rewrites(
     is_left_over: Callable[[Any], bool],
     flaw: str,
 ) -> None:
-    exam.forbidden = READY_MADE
+    exam.seconds, exam.forbidden = 10, READY_MADE
     for sentence in cases:
         doing = f"{getattr(rewrite, '__name__', 'the function')}({sentence})"
         got = exam.call(doing, rewrite, sentence)

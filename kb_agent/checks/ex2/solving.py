@@ -49,7 +49,7 @@ def check_assign(exam: Exam, assign: Callable[[Clauses, int], Any]) -> None:
 @check
 def check_dpll(exam: Exam, dpll: Callable[[Clauses], Any]) -> None:
     """dpll(clauses) is a model or None, and it follows unit clauses before it guesses."""
-    exam.seconds, exam.forbidden = 5, READY_MADE
+    exam.forbidden = READY_MADE
     small: list[Clauses] = [[], [[]], [[1]], [[-1]], [[1], [-1]], [[1, 2], [-1]], [[1], [-1, 2]]]
     small += [[[a, b], [-a, b], [-a, -b]] for a in (1, -1) for b in (2, -2)]
     small += [[[a, b], [-a, 3], [-a, -3]] for a, b in ((1, 2), (-1, 2))]
@@ -57,10 +57,13 @@ def check_dpll(exam: Exam, dpll: Callable[[Clauses], Any]) -> None:
     drawn = [random_clauses(rng.randint(3, 12), rng.getrandbits(32)) for rng in exam.draws(10, 20)]
 
     def test() -> None:
+        exam.seconds = 5
         for clauses in small + sorted(drawn, key=len):
             _solves(exam, dpll, clauses, f"dpll({show(clauses)})")
         for clauses, words, hint in _large_cases():
             _solves(exam, dpll, clauses, f"dpll on {words},", hint)
+        exam.seconds = 60
+        _solves(exam, dpll, _trap(), "dpll on 86 clauses, in which the guess 31 is slow to fail,")
 
     exam.with_stand_ins(dpll, test, assign=answers.assign)
 
@@ -96,8 +99,6 @@ def _large_cases() -> Iterator[tuple[Clauses, str, str]]:
     yield _ring(100, twisted=False), words, hint
     yield _ring(100, twisted=True), words, hint
     yield _pigeons(4), "clauses that put 5 pigeons in 4 holes", ""
-    trap = [[31, 32], *([-31, *clause] for clause in _pigeons(5))]
-    yield trap, "82 clauses, in which the guess 31 takes long to rule out", ""
 
 
 def _ring(size: int, twisted: bool) -> Clauses:
@@ -114,6 +115,12 @@ def _pigeons(holes: int) -> Clauses:
     rows = [list(range(n * holes + 1, (n + 1) * holes + 1)) for n in range(holes + 1)]
     pairs = (pair for hole in zip(*rows, strict=True) for pair in combinations(hole, 2))
     return rows + [[-a, -b] for a, b in pairs]
+
+
+def _trap() -> Clauses:
+    """A solver that begins at the front rules out the pigeons four times, and only then wins."""
+    free = [[33, 34], [-33, -34], [35, 36], [-35, -36]]
+    return [[31, 32], *free, *([*clause, -31] for clause in _pigeons(5))]
 
 
 def _all_numbers(values: Any) -> bool:

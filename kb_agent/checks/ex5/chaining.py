@@ -84,7 +84,7 @@ def check_forward(exam: Exam, forward_chain: Callable[..., Any]) -> None:
     exam.seconds, exam.forbidden = 5, READY_MADE
 
     def test() -> None:
-        for case in (*_cases(exam), _chain(300)):
+        for case in (*_cases(exam), _chain(300), _chain(300, shuffled=False)):
             got = _set_from(exam, "forward_chain", forward_chain, case)
             right = answers.forward_chain(case.facts, case.rules)
             hint = ""
@@ -204,11 +204,12 @@ def _random_case(rng: Random) -> Case:
     return _case("".join(rng.sample(letters, rng.randint(1, 3))), " ".join(rules))
 
 
-def _chain(length: int) -> Case:
-    """S0 is a fact, and each S follows from the one before it. The rules come in no order."""
+def _chain(length: int, shuffled: bool = True) -> Case:
+    """S0 is a fact, and each S follows from the one before it."""
     rules = [([f"S{n}"], f"S{n + 1}") for n in range(length)]
-    words = f"{{'S0'}}, {length:,} rules in no order, from S0 to S1 and so on to S{length}"
-    return Case({"S0"}, Random(length).sample(rules, length), words)
+    order = "in no order" if shuffled else "in reverse order"
+    words = f"{{'S0'}}, {length:,} rules {order}, from S0 to S1 and so on to S{length}"
+    return Case({"S0"}, Random(length).sample(rules, length) if shuffled else rules[::-1], words)
 
 
 def _leads_to(rules: list[Rule], goals: list[str]) -> set[str]:

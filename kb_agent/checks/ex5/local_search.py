@@ -143,10 +143,11 @@ def _random_start(exam: Exam, walksat: Callable[..., Any]) -> None:
 
 
 def _random_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
-    for p, least, most in ((1, 0, 0), (0.25, 660, 840)):
-        doing, _, steps = _walk(exam, walksat, _HOPELESS, p, 1000)
+    for p, flips, least, most in ((1, 100, 0, 0), (0.25, 1000, 660, 840), (0.9, 5000, 370, 630)):
+        doing, _, steps = _walk(exam, walksat, _HOPELESS, p, flips)
         if not least <= len(steps) <= most:
-            message = f"{doing} called choose {len(steps)} times, expected about {1000 * (1 - p):g}"
+            usual = round(flips * (1 - p))
+            message = f"{doing} called choose {len(steps)} times, expected about {usual}"
             exam.fail(message, "p is the chance of a random flip, drawn afresh for each flip.")
     units = [clause(f"X{n}") for n in range(16)]
     hint = "a random flip makes one of the false clause's own literals true."

@@ -34,6 +34,11 @@ _PROBLEMS = (
     "A B C D E F, ~A, ~B, ~C, ~D, ~E",
     *(", ".join(map(" ".join, product(*((x, f"~{x}") for x in xs)))) for xs in ("ABC", "ABCD")),
 )
+# Every refutation of these has a clause that is longer than any of them. Four symbols cannot do so.
+_WIDENING = clauses_of(
+    "~C D ~E, B ~C ~E, A B ~C, B D ~E, ~B C ~D, A ~C ~E, B ~C D, ~A ~D E, ~B ~D E, ~B C E, "
+    "~A ~B ~D, A ~C D, ~A C ~D, A D ~E, ~A C E, A B D, ~A ~B C, A B ~E, ~A ~B E, C ~D E"
+)
 _MOST_SYMBOLS = 5  # in a student's example
 
 
@@ -62,13 +67,14 @@ def check_resolvents(exam: Exam, resolvents: Callable[[Clause, Clause], Any]) ->
 @check
 def check_refute(exam: Exam, refute: Callable[[list[Clause]], Any]) -> None:
     """It gives a resolution proof of the empty clause just when the clauses have no model."""
-    exam.seconds, exam.forbidden = 5, READY_MADE
+    exam.forbidden = READY_MADE
     problems = [[], *map(clauses_of, _PROBLEMS)]
     for rng in exam.draws(12, 20):
         problems.append([_random_clause(rng) for _ in range(rng.randint(4, 10))])
 
     def test() -> None:
-        for clauses in problems:
+        for clauses in [*problems, _WIDENING]:
+            exam.seconds = 60 if clauses is _WIDENING else 5
             doing, satisfiable = f"refute({typed(clauses)})", is_satisfiable(clauses)
             got = exam.call(doing, refute, clauses[:])
             if got is None and not satisfiable:

@@ -193,6 +193,9 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     yield Cave(4, 1, pits=[(4, 1)]), ((3, 1), WEST), [FORWARD, *[TURN_LEFT] * 10]  # an old breeze
     both = Cave(3, 2, pits=[(3, 2)], wumpuses=[(1, 2)])  # (2,2) is breezy and smelly
     yield both, ((2, 1), NORTH), [FORWARD, *[TURN_RIGHT] * 6, FORWARD, TURN_LEFT, FORWARD, FORWARD]
+    lap = [FORWARD] * 4 + [TURN_LEFT, FORWARD, TURN_LEFT] + [FORWARD] * 4
+    long_walk = [*lap, TURN_RIGHT, TURN_RIGHT, FORWARD, TURN_LEFT, FORWARD]
+    yield Cave(4, 3, pits=[(4, 3)]), ((1, 1), EAST), long_walk
     for rng in exam.draws(1, 3):
         cave = Cave.random((3, 3), rng.randrange(10**6), pit_rate=0.12)
         start = cave.start, rng.choice(list(COMPASS))
