@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 from collections import Counter
 
 import pytest
 
 from kb_agent.files.bundled import read_support
+from kb_agent.grading import init_course
 from kb_agent.problems import KINDS
 from tests.course.lessons import LESSONS, cells_of, grade, lost, run_examples
 from tools.masters import ASSIGNMENTS, HIDDEN, MASTERS, NOTEBOOKS, ROOT, SOLUTION, SOURCE
@@ -148,3 +150,14 @@ def test_every_file_that_a_lesson_sends_students_to_is_there(master):
     paths = re.findall(r"[`\"](kb_agent/[\w/.]+)[`\"]", text)
     assert paths
     assert not [path for path in paths if not (ROOT / path).exists()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_the_grader_passes_the_master_within_gradescopes_memory(assignment, cli, tmp_path):
+    shutil.copytree(SOURCE / assignment, tmp_path / "masters" / assignment)
+    init_course(root := tmp_path / "course", masters=tmp_path / "masters")
+    shutil.copytree(root / "release" / assignment, root / "submitted/ada" / assignment)
+    finished = cli("course", "grade", assignment, "--course", root, "--memory-limit", 256)
+    assert finished.status == 0 and "1 graded" in finished.out
+    assert "master" not in finished.out + finished.err

@@ -1,8 +1,10 @@
 import copy
 import pickle
 import random
+import sys
 from itertools import combinations
 
+import psutil
 import pytest
 import sympy
 from sympy.logic import boolalg
@@ -148,3 +150,11 @@ def test_a_copy_and_its_original_each_have_their_own_quota(duplicate):
     assert str(twin.why("~C")) == "['A', at_most(1, A, C)]"
     twin.retract("A")
     assert twin.is_consistent()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports and limits this figure")
+def test_hundreds_of_knowledge_bases_reserve_less_than_a_grader_allows():
+    before = psutil.Process().memory_info().data
+    kept = [KnowledgeBase("A | B", "~A") for _ in range(500)]
+    assert all(kb.entails("B") for kb in kept)
+    assert psutil.Process().memory_info().data - before < 256 * 2**20

@@ -8,10 +8,11 @@ Python then raises KeyboardInterrupt between two slices. That needs no thread an
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
+from typing import Self
 
 from pysat.solvers import Minisat22
 
-from kb_agent.logic.literals import Clause, Literal
+from kb_agent.logic.literals import YES, Clause, Literal
 
 _SLICE = 0.25  # seconds. Each slice restarts the search, so much shorter ones slow hard problems.
 _FIRST, _FEWEST, _MOST = 50_000, 1_000, 3_000_000  # propagations in a slice
@@ -48,6 +49,17 @@ class Solver:
         self._padding: list[Clause] = []
         self._allow(_FIRST)
         self.add(clauses)
+
+    @classmethod
+    def lasting(cls, spare: Callable[[], int]) -> Self:
+        """One that knows YES, and takes 15 KB.
+
+        MiniSat reserves 4 MB, so a few hundred would pass a grader's or a browser's limit. It gives
+        that back when it clears away a satisfied clause, so here is one to clear away.
+        """
+        solver = cls([[YES, 2], [YES]], spare)
+        solver.solve()
+        return solver
 
     def add(self, clauses: Iterable[Clause]) -> None:
         """Require some more clauses."""

@@ -31,7 +31,7 @@ class ClauseStore:
     def _restart(self, premises: list[Premise]) -> None:
         clauses = [[YES], *(clause for premise in premises for clause in premise.clauses)]
         fresh = (
-            Solver((), self._variables.helper),
+            Solver.lasting(self._variables.helper),
             Prover(premises),
             Models(self._variables.numbers),
         )
