@@ -14,9 +14,10 @@ import random
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from functools import partial, wraps
+from functools import cache, partial, wraps
+from operator import is_
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from kb_agent.checks.guards import Printout, by_the_clock, replaced, traced, within
@@ -47,12 +48,14 @@ class Exam:
     A check may set `seconds`, `forbidden` and `allowed`, which then hold for its every `call`.
     """
 
-    def __init__(self, name: str, hidden: bool = False) -> None:
+    def __init__(self, name: str, hidden: bool = False, passed: bool = False) -> None:
         self.name, self.hidden = name, hidden
+        self.passed = passed  # the visible test has just given these very answers full marks
         self.seconds = SECONDS
         self.forbidden: tuple[object, ...] = ()
         self.allowed: tuple[object, ...] = ()  # these may be called, and may call the forbidden
         self._began = time.process_time()
+        self._spy = cache(Spy)  # which remembers the functions that it has met
         self.share = 1.0  # of the points
         self.remarks: list[str] = []
         self.printout = Printout()
@@ -67,6 +70,10 @@ class Exam:
         seed = os.environ.get("KB_AGENT_SEED", "public")
         for number in range(private if self.hidden else 0):
             yield random.Random(f"{seed}/{self.name}/{number}")
+
+    def once(self, cases: Iterable[T]) -> list[T]:
+        """Fixed cases that are slow. A hidden test leaves them out if the visible one `passed`."""
+        return [] if self.passed else list(cases)
 
     def call(
         self,
@@ -85,7 +92,7 @@ class Exam:
         self.printout.text = ""
         self._insist_on_time_left()
         forbid = (*self.forbidden, *forbid)
-        spy = Spy(forbid, self.allowed) if forbid else None
+        spy = self._spy(forbid, self.allowed) if forbid else None
         try:
             answer: T = within(seconds or self.seconds, lambda: honest(function(*arguments)), spy)
             return answer
@@ -99,7 +106,8 @@ class Exam:
             self.fail(f"{doing} {describe(error)}", hint)
         finally:
             if spy and spy.caught:
-                raise spy.verdict(doing) from None
+                verdict, spy.caught = spy.verdict(doing), None
+                raise verdict from None
 
     def _insist_on_time_left(self) -> None:
         most = SECONDS_IN_ALL * (2 if self.hidden else 1)
@@ -174,10 +182,12 @@ def check(test: Callable[..., object]) -> Check:
     That raises CheckFailed, or returns None for all of the cell's `points`, or a number for part.
     """
     told: list[str] = []  # by the visible call, just above the hidden one on a feedback page
+    passed: list[tuple[Any, ...]] = []  # its arguments, if it gave them full marks
 
     @wraps(test)
     def run(*arguments: Any, points: float = 1, hidden: bool = False) -> float | None:
-        exam = Exam(test.__name__, hidden)
+        is_same = bool(passed) and all(map(is_, passed.pop(), arguments))
+        exam = Exam(test.__name__, hidden, passed=hidden and is_same)
         try:
             with _quietly(exam.printout):
                 test(exam, *arguments)
@@ -191,6 +201,7 @@ def check(test: Callable[..., object]) -> Check:
             verdict = f"These {tests} give {earned:g} of {points:g} points."
         news = [remark for remark in exam.remarks if not (hidden and remark in told)]
         told[:] = [] if hidden else news
+        passed[:] = [arguments] if not hidden and exam.share == 1 else []
         print(*news, verdict, sep="\n")
         return earned if exam.share < 1 else None
 

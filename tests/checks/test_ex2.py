@@ -28,6 +28,23 @@ def assign(clauses, literal):
 """
 
 # The mistake: the step, the edit, and words of the message.
+ALL_EQUAL = (
+    "len({holds(q, model) for p in sentence.args"
+    " for q in (p.args if isinstance(p, Equivalent) else [p])}) == 1"
+)
+FIRST_ROWS = "in list(all_models(kb.free_symbols | query.free_symbols))[:4000]"
+GIVES_UP = """
+def dpll(clauses, ends=None):
+    ends = [] if ends is None else ends
+    if not clauses:
+        return []
+    if [] in clauses or len(ends) > 5000:
+        return ends.append(1)
+    first = min(clauses, key=len)[0]
+    for literal in (first, -first):
+        if (model := dpll(assign(clauses, literal), ends)) is not None:
+            return [literal, *model]
+"""
 MISTAKES = {
     "if the wrong way round": (
         "sentences", ("P12 >> B11", "B11 >> P12"), "true in the model {B11: False, P12: True}",
@@ -47,6 +64,17 @@ MISTAKES = {
         "holds", ("not values[0] or values[1]", "all(values)"),
         "holds(Implies(A, B), {A: False, B: False}) gave False, expected True",
     ),
+    "And has at most eight parts": ("holds", ("all(values)", "all(values[:8])"), "9 parts here"),
+    "a chain of Equivalents says that all are equal": (
+        "holds", ("values[0] == values[1]", ALL_EQUAL), "Equivalent(A, Equivalent(C, D))",
+    ),
+    "only the first rows": (
+        "entails", ("in all_models(kb.free_symbols | query.free_symbols)", FIRST_ROWS), "X11",
+    ),
+    "only the first clauses": (
+        "distribute", ("in product(*groups)]", "in list(product(*groups))[:250]]"), "W0",
+    ),
+    "gives up after 5,000 dead ends": ("dpll", GIVES_UP, "gave None, but"),
     "holds by subs": (
         "holds", "def holds(s, model): return bool(s.subs(model))", "hands the work to sympy",
     ),

@@ -24,6 +24,15 @@ def backward_chain(goal, facts, rules):
 SEEN = ("pending | {symbol}", "pending.add(symbol) or pending")
 REST = "(a - {literal}) | (b - {opposite(literal)})"
 NARROW = "not in proofs and len(made) < max(len(a), len(b))"
+NEVER_WIDER = "not in proofs and len(made) <= max(map(len, clauses))"
+SWEEPS = """
+def forward_chain(facts, rules):
+    known = set(facts)
+    for premises, conclusion in rules * 250:
+        if known.issuperset(premises):
+            known.add(conclusion)
+    return known
+"""
 FORWARDS_IF_SMALL = (START, "len(rules) < 20 and forward_chain(facts, rules)")
 FLIP = "model = (model - {opposite(literal)}) | {literal}"
 
@@ -54,6 +63,20 @@ MISTAKES = [
         ("not in proofs:\n                    new", f"{NARROW}:\n{' ' * 20}new"),
         "no model",
     ),
+    (
+        "proof-refute",
+        ("not in proofs:\n                    new", f"{NEVER_WIDER}:\n{' ' * 20}new"),
+        "no model",
+    ),
+    (
+        "proof-backward",
+        ("conclusion in rules:", "conclusion in [r for r in rules if r[1] == symbol][:10]:"),
+        "gave None, but Z1 follows",
+    ),
+    ("proof-forward", SWEEPS, "in reverse order"),
+    ("proof-walksat", ("random.choice(false)", "random.choice(false[:10])"), "never tried one"),
+    ("proof-walksat", ("sorted(picked))", "sorted(picked)[:3])"), "any literal"),
+    ("proof-walksat", ("range(max_flips)", "range(min(max_flips, 2000))"), "expected about 500"),
     ("proof-refute", ("if not new:", "if not new or len(proofs) > 60:"), "no model"),
     ("proof-resolvents", (REST, "(a | b) - {literal, opposite(literal)}"), "does not follow"),
     ("proof-resolvents", ("if not any", "if True or any"), "a literal and its opposite"),

@@ -16,6 +16,7 @@ def mark(cell, edit, **others):
     return grade(LESSON, edits, only=[f"test-time-{cell}"], hidden=False)[f"test-time-{cell}"]
 
 
+SAME_AGAIN = "if percepts[max(t - 2, 0) : t] == [percept] * 2: continue"
 GOLD_AXIOM = "iff(have_gold(t + 1), have_gold(t) | (does(GRAB, t) & at(cave.gold, t))),"
 SCREAM_AXIOM = "iff(scream(t + 1), does(SHOOT, t) & have_arrow(t) & wumpus_alive(t) & aimed),"
 
@@ -75,6 +76,16 @@ def test_a_right_answer_in_another_style_gets_its_points(cell, edit):
             "possible together",
         ),
         ("history", ("else ~bump(t)", "else True"), "at time 0, allows .* not possible"),
+        (
+            "history",
+            ("        felt = (", f"        {SAME_AGAIN}\n        felt = ("),
+            "not possible",
+        ),
+        (
+            "places",
+            ("    return {", "    kb.tell(True)\n    kb.retract(True)\n    return {"),
+            "only ask",
+        ),
         ("satplan", ("t_max + 1", "t_max"), "there is a plan of 3 actions"),
         ("satplan", ("exactly(1, ", "any_of("), "satplan gave"),
         ("heist", ("~any_of([at(pit, t + 1) for pit in cave.pits]),", ""), "fell into a pit"),

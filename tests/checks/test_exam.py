@@ -5,6 +5,7 @@ import signal
 import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 
@@ -127,3 +128,30 @@ def test_any_value_can_be_shown_briefly():
 
     assert len(show([Broken(), "x" * 10**6, list(range(10**6))])) < 300
     assert show([type("Plain", (), {})()]) == "[a Plain object]"
+
+
+@pytest.mark.parametrize(("same", "share", "runs"), [(True, 0, 1), (False, 0, 2), (True, 0.5, 2)])
+def test_a_slow_case_is_left_out_only_after_the_same_answer_got_full_marks(same, share, runs):
+    ran, answer = [], object()
+
+    @check
+    def slow(exam, answer):
+        ran.extend(exam.once(["case"]))
+        exam.deduct(share, "")
+
+    slow(answer)
+    slow(answer if same else object(), hidden=True)
+    assert len(ran) == runs
+    slow(answer, hidden=True)
+    slow(answer)
+    slow(answer)
+    assert len(ran) == runs + 3
+
+
+def test_a_call_of_the_library_is_not_held_against_the_next_call():
+    exam = Exam("spied")
+    with pytest.raises(CheckFailed, match="hands the work"):
+        exam.call("f()", lambda: Fraction(1), forbid=("fractions.",))
+    assert exam.call("g()", lambda: 1, forbid=("fractions.",)) == 1
+    with pytest.raises(CheckFailed, match="hands the work"):
+        exam.call("f()", lambda: Fraction(1), forbid=("fractions.",))

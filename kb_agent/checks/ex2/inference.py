@@ -90,13 +90,13 @@ def check_inference(exam: Exam, kind: Any) -> None:
     """A student's knowledge proves nothing false, finds the pits and the Wumpus, and wins."""
     exam.seconds, exam.forbidden = _SECONDS, READY_MADE
     exam.allowed = (CaveKnowledge.__init__, CaveKnowledge.visit)  # the given code calls these
-    seeds = [0, 1, 2, *(rng.randrange(10**6) for rng in exam.draws(0, 2))]
+    seeds = [*exam.once(range(3)), *(rng.randrange(10**6) for rng in exam.draws(0, 2))]
     caves = {'Cave.load("aima")': Cave.load("aima")}
     caves |= {f"ex2.tricky_cave({seed})": tricky_cave(seed) for seed in seeds}
 
     def test() -> None:
         lost = [story for name in caves if (story := _game(exam, kind, name, caves[name]))]
-        walks = [*_WALKS, *map(_walk, caves.values())]
+        walks = [*exam.once(_WALKS), *map(_walk, caves.values())]
         gaps = [gap for visits in walks for gap in _gaps(exam, kind, visits)]
         exam.printout.text = ""
         if pits := [words for thing, words in gaps if thing is pit]:

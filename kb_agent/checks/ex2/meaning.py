@@ -8,7 +8,7 @@ from typing import Any
 from sympy import And, Atom, Basic, Equivalent, Implies, Not, Or, lambdify, symbols
 
 from kb_agent.checks.ex2 import answers, truth
-from kb_agent.checks.ex2.truth import CONNECTIVES, READY_MADE, A, B, C
+from kb_agent.checks.ex2.truth import CONNECTIVES, READY_MADE, A, B, C, D
 from kb_agent.checks.exam import Exam, check
 from kb_agent.logic import implies
 
@@ -37,14 +37,16 @@ def check_holds(exam: Exam, holds: Callable[[Any, answers.Model], object]) -> No
     small = [A, ~A, A & B, A | B, A >> B, B >> A, Equivalent(A, B), A & B & C, A | B | C, ~(A & B)]
     many = symbols("X:9")
     deep = reduce(lambda inner, kind: kind(A, ~inner), [Implies, Equivalent] * 8, B)
-    for sentence in [*truth.sentences(exam, CONNECTIVES, small, 6), deep, And(*many), Or(*many)]:
+    cases = truth.sentences(exam, CONNECTIVES, small, 6)
+    for sentence in cases + exam.once([*truth.stacked(CONNECTIVES), deep, And(*many), Or(*many)]):
         hint = f"look at your case for {type(sentence).__name__}. "
         if isinstance(sentence, Not):
             hint += "Its part may be a whole sentence. To turn True into False use `not`, not ~."
         else:
             hint += f"It has {len(sentence.args)} parts here, and each may be a whole sentence."
+        written = str(sentence)  # once: sympy is slow to print
         for model in truth.models(sentence):
-            doing = f"holds({sentence}, {truth.in_words(model)})"
+            doing = f"holds({written}, {truth.in_words(model)})"
             got = exam.call(doing, holds, sentence, dict(model))
             exam.expect(doing, got, answers.holds(sentence, model), hint if sentence.args else "")
 
@@ -55,12 +57,20 @@ def check_entails(exam: Exam, tt_entails: Callable[[Any, Any], object]) -> None:
     exam.seconds, exam.forbidden = 10, READY_MADE + _SUBSTITUTION
     small = [(A, A), (A, ~A), (A, B), (A & B, A), (A | B, A), (A, A | B), (A & ~A, B)]
     small += [(A & (A >> B), B), (B & (A >> B), A), (~B & (A >> B), ~A), (~A, ~A & B)]
-    wide = symbols("X:12")  # one model of the 4,096 settles each: the last, and one in the middle
+    small += [((A | B) & ~A & ~B & (C | D), C), (A & (A >> B) & (B >> C) & (C >> D), D)]
+    small += [(A, B | ~B), ((A | B) & (A >> C) & (B >> C), C), (A & ~A, A), (A | ~A, A)]
+    wide = symbols("X:12")  # one of the 4,096 models settles it, twice, and then none does
     large = [(And(*wide[1:]), ~wide[0]), (And(*wide[2::2], *map(Not, wide[1::2])), ~wide[0])]
-    drawn = list(pairwise(truth.sentences(exam, CONNECTIVES, [], 6)))
+    large.append((And(wide[0], *map(Implies, wide, wide[1:])), wide[-1]))
+    drawn = list(pairwise(truth.sentences(exam, CONNECTIVES, [], 20)))
 
     def test() -> None:
-        for kb, query in [*small, *drawn, *((kb, kb | query) for kb, query in drawn[:3]), *large]:
+        for kb, query in [
+            *small,
+            *drawn,
+            *((kb, kb | query) for kb, query in drawn[:3]),
+            *exam.once(large),
+        ]:
             doing = f"tt_entails({kb}, {query})"
             more = query.free_symbols - kb.free_symbols
             hint = (

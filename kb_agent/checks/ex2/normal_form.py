@@ -19,6 +19,7 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
     """No Implies or Equivalent is left."""
     small = [A, A & ~B, A >> B, Equivalent(A, B), ~(A >> B), A >> (B >> C), (A >> B) >> C]
     cases = truth.sentences(exam, CONNECTIVES, [*small, Equivalent(A, B >> C)], 6)
+    cases += exam.once(truth.stacked(CONNECTIVES))
     cases += [
         And(*_MANY[1:], A >> B),
         Or(*_MANY[1:], A >> B),
@@ -33,7 +34,8 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
 def check_move_not(exam: Exam, move_not: Rewrite) -> None:
     """Not is left only on symbols."""
     small = [A, ~A, A | ~B, ~(A & B), ~(A | B), ~(A & B & C), C | ~(A & B), ~(A & (B | C))]
-    cases = truth.sentences(exam, (And, Or, Not), small, 6)
+    cases = truth.sentences(exam, (And, Or, Not), small, 12)
+    cases += exam.once(truth.stacked((And, Or, Not)))
     cases += [~And(*_MANY), ~Or(*_MANY), ~truth.nested(31, And, Or), truth.nested(32, And, Or, Not)]
     hint = "as a ~ moves inside, & and | change places, and every part is negated."
     _rewrites(exam, move_not, cases, hint, _is_outer_not, "has a ~ that is not on a symbol")
@@ -44,7 +46,8 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     """No And is left inside an Or."""
     small = [A, ~A | B, A & (B | C), A | (B & C), A | B | (C & D), (A & B) | (C & D)]
     small += [D & (A | (B & C)), A | (B & (C | (~A & D))), A | (B & C & D)]
-    cases = truth.sentences(exam, (And, Or), small, 4)
+    cases = truth.sentences(exam, (And, Or), small, 12)
+    cases += exam.once(truth.stacked((And, Or)))
     cases += [
         (A & B) | (C & D) | (~A & ~C) | ~B,
         Or(*_MANY[1:], A & B),

@@ -54,16 +54,17 @@ def check_dpll(exam: Exam, dpll: Callable[[Clauses], Any]) -> None:
     small += [[[a, b], [-a, b], [-a, -b]] for a in (1, -1) for b in (2, -2)]
     small += [[[a, b], [-a, 3], [-a, -3]] for a, b in ((1, 2), (-1, 2))]
     small += [[[1, 2], [1, -2], [-1, 2], [-1, -2]], [[1, -1]], [[1, 1], [-1, 2]], [[1], []]]
-    drawn = [random_clauses(rng.randint(3, 12), rng.getrandbits(32)) for rng in exam.draws(10, 20)]
+    drawn = [random_clauses(rng.randint(3, 12), rng.getrandbits(32)) for rng in exam.draws(30, 20)]
 
     def test() -> None:
         exam.seconds = 5
         for clauses in small + sorted(drawn, key=len):
             _solves(exam, dpll, clauses, f"dpll({show(clauses)})")
-        for clauses, words, hint in _large_cases():
+        for clauses, words, hint in exam.once(_large_cases()):
             _solves(exam, dpll, clauses, f"dpll on {words},", hint)
         exam.seconds = 60
-        _solves(exam, dpll, _trap(), "dpll on 86 clauses, in which the guess 31 is slow to fail,")
+        for clauses in exam.once([_trap()]):
+            _solves(exam, dpll, clauses, "dpll on 29 clauses, where the guess 1 is slow to fail,")
 
     exam.with_stand_ins(dpll, test, assign=answers.assign)
 
@@ -99,6 +100,8 @@ def _large_cases() -> Iterator[tuple[Clauses, str, str]]:
     yield _ring(100, twisted=False), words, hint
     yield _ring(100, twisted=True), words, hint
     yield _pigeons(4), "clauses that put 5 pigeons in 4 holes", ""
+    trap = [[31, 32], *([-31, *clause] for clause in _pigeons(5))]
+    yield trap, "82 clauses, in which the guess 31 takes long to rule out", ""
 
 
 def _ring(size: int, twisted: bool) -> Clauses:
@@ -118,9 +121,9 @@ def _pigeons(holes: int) -> Clauses:
 
 
 def _trap() -> Clauses:
-    """A solver that begins at the front rules out the pigeons four times, and only then wins."""
-    free = [[33, 34], [-33, -34], [35, 36], [-35, -36]]
-    return [[31, 32], *free, *([*clause, -31] for clause in _pigeons(5))]
+    """A solver that begins at the front meets 8,192 dead ends, and only then finds a model."""
+    free = [[sign * n, sign * (n + 1)] for n in range(3, 27, 2) for sign in (1, -1)]
+    return [[1, 2], *free, *([a, b, -1] for a in (27, -27) for b in (28, -28))]
 
 
 def _all_numbers(values: Any) -> bool:

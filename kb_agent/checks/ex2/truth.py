@@ -37,7 +37,7 @@ def models(*sentences: Any) -> Iterator[Model]:
 
 def in_words(model: Model) -> str:
     """A model as a student would type it."""
-    return "{" + ", ".join(f"{name}: {value}" for name, value in model.items()) + "}"
+    return "{" + ", ".join(f"{name.name}: {value}" for name, value in model.items()) + "}"
 
 
 def insist_on_meaning(exam: Exam, doing: str, got: Any, right: Any, hint: str) -> None:
@@ -60,6 +60,20 @@ def sentences(exam: Exam, kinds: tuple[Any, ...], small: list[Any], count: int) 
     """The `small` sentences and some random ones, made with `kinds`, the shortest first."""
     drawn = (_random_sentence(rng, kinds, 3) for rng in exam.draws(count, count))
     return small + sorted(filter(_is_plain, drawn), key=lambda each: len(list(parts(each))))
+
+
+def stacked(kinds: tuple[Any, ...]) -> list[Any]:
+    """Each of the kinds inside each, on either side and on both, and then inside each again."""
+
+    def join(kind: Any, *sides: Any) -> Any:
+        return Not(sides[-1]) if kind is Not else kind(*sides)
+
+    found = []
+    for outer, inner in product(kinds, repeat=2):
+        left, right = join(inner, A, B), join(inner, C, D)
+        found += [join(outer, A, right), join(outer, left, C), join(outer, left, right)]
+    found += [join(x, A, join(y, B, join(z, C, D))) for x, y, z in product(kinds, repeat=3)]
+    return list(dict.fromkeys(found))
 
 
 def nested(depth: int, *kinds: Any) -> Any:

@@ -54,12 +54,12 @@ def check_tiers(exam: Exam, new_agent: NewAgent) -> None:
     every_seen |= random_caves(_AWKWARD)
 
     def test() -> None:
-        games = play_all(exam, new_agent, every_seen, may_forfeit=False)
+        games = play_all(exam, new_agent, {} if exam.passed else every_seen, may_forfeit=False)
         more = play_all(exam, new_agent, every_unseen, may_forfeit=True)
         exam.printout.text = ""
         exam.remarks += [f"Scored as a death: {failure}" for failure in more.forfeits[:1]]
         for tier, caves, hidden in zip(TIERS, seen, unseen, strict=True):
-            earned = _mark(exam, tier, new_agent, caves, games)
+            earned = 1 if exam.passed else _mark(exam, tier, new_agent, caves, games)
             if hidden and (also := _share(_scores(hidden, more), _BENEFIT)) < _CLEARLY * earned:
                 words = (
                     f"{tier.title}: it does clearly worse in hidden ones, which earn {also:.0%}."

@@ -38,6 +38,7 @@ def _case(facts: str, rules: str) -> Case:
     return Case({*map(name, facts)}, [([*map(name, given)], name(then)) for given, then in sides])
 
 
+_TWENTY = "ABCDEFGHIJKLMNOPQRST"
 CASES = (
     _case("A", "A>B"),
     _case("", ""),
@@ -58,6 +59,10 @@ CASES = (
     _case("A", "B>C C>B A>B"),
     _case("F", "AB>G C>A C>B F>C"),  # C is needed twice
     _case("F", "AB>G B>A F>A A>B"),  # B fails while A is pending, and can be proven afterwards
+    _case("T", " ".join(f"{each}>Z" for each in _TWENTY)),
+    _case("ST", " ".join(f"{each}>Z" for each in [*_TWENTY[:9], "ST", *_TWENTY[9:18]])),
+    _case(_TWENTY, f"{_TWENTY}>Z"),
+    _case(_TWENTY[:-1], f"{_TWENTY}>Z"),
 )
 
 
@@ -84,7 +89,7 @@ def check_forward(exam: Exam, forward_chain: Callable[..., Any]) -> None:
     exam.seconds, exam.forbidden = 5, READY_MADE
 
     def test() -> None:
-        for case in (*_cases(exam), _chain(300), _chain(300, shuffled=False)):
+        for case in (*_cases(exam), *exam.once([_chain(300), _chain(300, shuffled=False)])):
             got = _set_from(exam, "forward_chain", forward_chain, case)
             right = answers.forward_chain(case.facts, case.rules)
             hint = ""
@@ -192,14 +197,14 @@ def _expect(exam: Exam, doing: str, got: set[str], right: set[str], hint: str) -
 
 
 def _cases(exam: Exam) -> list[Case]:
-    return [*CASES, *map(_random_case, exam.draws(15, 30))]
+    return [*CASES, *map(_random_case, exam.draws(60, 30))]
 
 
 def _random_case(rng: Random) -> Case:
     letters = "ABCDEF"
     rules = [
         "".join(rng.choices(letters, k=rng.randint(1, 3))) + ">" + rng.choice(letters)
-        for _ in range(rng.randint(3, 8))
+        for _ in range(rng.randint(3, 10))
     ]
     return _case("".join(rng.sample(letters, rng.randint(1, 3))), " ".join(rules))
 

@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from kb_agent.checks.ex5.answers import READY_MADE, Model, flipped, true_after
@@ -127,7 +127,10 @@ def _greedy_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
     for (_, model, literal), (_, after, _) in pairwise(steps):
         if after != flipped(model, literal):
             exam.fail(f"{doing} went from {typed(model)} to {typed(after)} to make {literal} true")
-    if len(symbols_in(false for false, _, _ in steps)) == 2:
+    signs = list(product(("", "~"), repeat=2))
+    clashes = [clause(f"{x}X{n} {y}Y{n}") for n in range(20) for x, y in signs]  # 20 are false
+    doing, _, steps = _walk(exam, walksat, clashes, 0, 500)
+    if len(symbols_in(false for false, _, _ in steps)) < 40:
         exam.fail(f"{doing} never tried one of the false clauses", "pick among them at random.")
     _random_start(exam, walksat)
 
@@ -152,7 +155,10 @@ def _random_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
     units = [clause(f"X{n}") for n in range(16)]
     hint = "a random flip makes one of the false clause's own literals true."
     _solves(exam, _walk(exam, walksat, units, 1, 17), units, hint)
-    traps = clauses_of(",".join(f"A{n} B{n}, ~A{n}, C{n} D{n}, ~D{n}" for n in range(10)))
+    traps = []
+    for n, way_out in enumerate("ABCDE" * 4):
+        traps += [clause(" ".join(f"{x}{n}" for x in "ABCDE"))]
+        traps += [clause(f"~{x}{n}") for x in "ABCDE" if x != way_out]
     hint = "a random flip must be able to pick any literal of the false clause."
     _solves(exam, _walk(exam, walksat, traps, 1, 1000), traps, hint)
 
@@ -168,4 +174,6 @@ def _seeded() -> Iterator[None]:
 
 
 def _best(false: Clause, clauses: list[Clause], model: Model) -> str:
-    return max(sorted(false), key=lambda literal: true_after(literal, clauses, model))
+    touched = false | set(map(opposite, false))
+    near = [each for each in clauses if each & touched]
+    return max(sorted(false), key=lambda literal: true_after(literal, near, model))

@@ -69,11 +69,11 @@ def check_refute(exam: Exam, refute: Callable[[list[Clause]], Any]) -> None:
     """It gives a resolution proof of the empty clause just when the clauses have no model."""
     exam.forbidden = READY_MADE
     problems = [[], *map(clauses_of, _PROBLEMS)]
-    for rng in exam.draws(12, 20):
+    for rng in exam.draws(30, 20):
         problems.append([_random_clause(rng) for _ in range(rng.randint(4, 10))])
 
     def test() -> None:
-        for clauses in [*problems, _WIDENING]:
+        for clauses in problems + exam.once([_WIDENING]):
             exam.seconds = 60 if clauses is _WIDENING else 5
             doing, satisfiable = f"refute({typed(clauses)})", is_satisfiable(clauses)
             got = exam.call(doing, refute, clauses[:])

@@ -64,11 +64,11 @@ class Position(NamedTuple):
 def check_deduce(exam: Exam, deduce: Deduce) -> None:
     """It says nothing that does not follow, and earns more as it finds more of what does."""
     exam.seconds, exam.forbidden = _SECONDS, (answers, minefield)
-    seeds = [*_GAMES, *(rng.randrange(10**6) for rng in exam.draws(0, 6))]
+    seeds = [*exam.once(_GAMES), *(rng.randrange(10**6) for rng in exam.draws(0, 6))]
     missed: dict[int, str] = {}
     for position in [*map(_position, _SMALL), *(each for s in seeds for each in _rounds(s))]:
         missed = _omissions(exam, deduce, position) | missed
-    for rows in _LARGE if 0 not in missed else ():
+    for rows in exam.once(_LARGE) if 0 not in missed else ():
         try:
             missed = _omissions(exam, deduce, _position(_large(rows))) | missed
         except TooSlow as failure:

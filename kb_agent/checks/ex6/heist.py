@@ -69,7 +69,7 @@ def check_heist(exam: Exam, heist_start: Any, heist_step: Any, heist_goal: Any) 
     """The sentences allow the plans that win, and no others. Most of the points need the arrow."""
     exam.forbidden = (_shortest, _outcome)
     numbers = [rng.randrange(10**6) for rng in exam.draws(1, 2)]
-    names: list[str | int] = [*_CAVES, *numbers]
+    names: list[str | int] = [*exam.once(_CAVES), *numbers]
     hard = [name for name in names if heist_cave(name).arrows]
 
     def test() -> None:

@@ -58,13 +58,13 @@ def check_places(exam: Exam, possible_places: Callable[..., Any]) -> None:
         kb.tell(told := any_of(in_pose(pose, t) for pose in belief))
         said = "nothing" if belief == everywhere else show(told)
         doing = f"with kb told {said} of the place at time {t}, possible_places(kb, {t}, floor)"
-        size = len(kb.sentences)
+        before = kb.revision
         got = exam.call(doing, _as_list(possible_places), kb, t, set(floor))
         if not isinstance(got, list) or not all(pose in everywhere for pose in got):
             wanted = "a set of (square, direction) pairs"
             exam.fail(f"{doing} gave {show(got)}, not {wanted}", NO_RETURN if got is None else "")
-        if len(kb.sentences) != size:
-            exam.fail(f"{doing} told kb something. A question must leave it as it was.")
+        if kb.revision != before:
+            exam.fail(f"{doing} told kb something. It must only ask.")
         hint = ""
         if not got:
             hint = "a place is possible unless it is ruled out. It need not be proven."
@@ -196,10 +196,13 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     lap = [FORWARD] * 4 + [TURN_LEFT, FORWARD, TURN_LEFT] + [FORWARD] * 4
     long_walk = [*lap, TURN_RIGHT, TURN_RIGHT, FORWARD, TURN_LEFT, FORWARD]
     yield Cave(4, 3, pits=[(4, 3)]), ((1, 1), EAST), long_walk
-    for rng in exam.draws(1, 3):
-        cave = Cave.random((3, 3), rng.randrange(10**6), pit_rate=0.12)
+    for length in exam.once([2, 3, 9]):  # each calm square rules out one more start
+        yield Cave(12, 1, pits=[(12, 1)]), ((1, 1), EAST), [FORWARD] * length
+    for rng in exam.draws(8, 3):
+        size = rng.choice([(3, 3), (4, 3), (6, 2)])
+        cave = Cave.random(size, rng.randrange(10**6), pit_rate=0.12)
         start = cave.start, rng.choice(list(COMPASS))
-        actions = rng.choices([FORWARD, FORWARD, TURN_LEFT, TURN_RIGHT], k=6)
+        actions = rng.choices([FORWARD, FORWARD, TURN_LEFT, TURN_RIGHT], k=rng.randint(3, 10))
         yield cave, start, actions[: len(walk(cave, start, actions)) - 1]
 
 

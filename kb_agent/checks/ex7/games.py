@@ -58,7 +58,7 @@ def check_hero(exam: Exam, hero: Callable[..., Any]) -> None:
     names = namespace_of(hero) or {}
     given = [each for each in (plan, build_problem) if names.get(each.__name__) is each]
     with replaced(names, {each.__name__: partial(_unwatched, each) for each in given}):
-        for game in games:
+        for game in games[len(FIXED) if exam.passed else 0 :]:
             if fault := _play(exam, hero, game):
                 lost[game.kind].append(f"{fault}.\n{_to_watch(hero, game)}")
     if len(lost["care"]) == sum(game.kind == "care" for game in games):
