@@ -13,7 +13,7 @@ c.CourseDirectory.root = str(root)
 c.Exchange.root = str(root / "exchange")
 c.ExchangeReleaseAssignment.force = True  # releasing again replaces the copy in the exchange
 
-# Gives seed.txt to the hidden tests, and keeps both out of the feedback.
+# Gives seed.txt to the hidden tests, keeps both out of the feedback, and confines students' code.
 keep_tests_private(c, root)
 
 # The zone of your due dates, and of the times in your downloads. Without one, they are in UTC.

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 import sys
 import uuid
 from types import SimpleNamespace
@@ -12,13 +13,13 @@ import pytest
 
 from kb_agent.files import InputError
 from kb_agent.files.bundled import bundled
-from kb_agent.grading import Course
+from kb_agent.grading import Course, grade
 from kb_agent.grading.autograde.sandbox import Sandbox, sandbox_for
 from kb_agent.grading.runner import meter
 from kb_agent.grading.runner.messages import Display, Job, Step
-from kb_agent.grading.walls import bubblewrap
+from kb_agent.grading.walls import bubblewrap, landlock
 from kb_agent.grading.walls.view import View
-from tests.grading.sample import submit, write_files
+from tests.grading.sample import Work, submit, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -101,12 +102,70 @@ def test_a_course_inside_a_library_folder_is_covered(tmp_path, kind, monkeypatch
     assert first is None and set(others) <= {"OSError", "PermissionError", "FileNotFoundError"}
 
 
-def test_landlock_keeps_signals_and_the_grader_s_variables_from_the_code(monkeypatch):
-    box = walled("Landlock", monkeypatch)
-    if pytest.importorskip("landlock.plumbing").landlock_abi_version() < 6:
-        pytest.skip("this Linux is older than 6.12")
-    cells = (f"import os; os.kill({os.getpid()}, 0)", f"open('/proc/{os.getpid()}/environ')")
-    assert run(box, *cells) == ["PermissionError"] * 2
+@pytest.mark.skipif(sys.platform != "linux", reason="Landlock is Linux's")
+@pytest.mark.parametrize("is_old", [False, True], ids=["this Linux", "as before 6.12"])
+def test_under_landlock_code_can_signal_its_own_processes_and_no_others(monkeypatch, is_old):
+    if is_old:
+        monkeypatch.setattr(landlock, "has_scopes", lambda: False)
+    with subprocess.Popen([sys.executable, "-S", "-c", "input()"], stdin=subprocess.PIPE) as other:
+        *_, environment, own = run(
+            walled("Landlock", monkeypatch),
+            "import ctypes, fcntl, os, subprocess",
+            f"os.kill({other.pid}, 9)",
+            f"ctypes.CDLL(None).kill({other.pid}, 9)",
+            f"r, w = os.pipe(); fcntl.fcntl(r, fcntl.F_SETOWN, {other.pid})\n"
+            "fcntl.fcntl(r, fcntl.F_SETFL, os.O_ASYNC); os.write(w, b'x')",
+            f"open('/proc/{other.pid}/environ')",
+            "?child = subprocess.Popen(['sleep', '60']); child.terminate(); child.wait()",
+        )
+        assert (other.poll(), environment, own) == (None, "PermissionError", "-15")
+        other.kill()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_run_that_students_will_see_cannot_list_our_commands(kind, monkeypatch):
+    cells = (
+        f"?open('/proc/{os.getpid()}/cmdline')",
+        "from kb_agent.planning.control import budget",
+        "?budget._memory_in_use() > 0",
+    )
+    refused, *others = run(walled(kind, monkeypatch), *cells, is_shown=True)
+    assert refused in ("PermissionError", "FileNotFoundError") and others == [None, "True"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Landlock is Linux's")
+def test_under_landlock_a_pool_earns_its_points_and_what_cannot_work_is_held(root, monkeypatch):
+    walled("Landlock", monkeypatch)
+    start = "import multiprocessing; mp = multiprocessing.get_context('fork')"
+    bodies = {
+        "manager": (start, "with mp.Manager() as boss: return boss.list([x])[0]"),
+        "pool": (
+            start,
+            "with mp.Pool(2) as p: return mp.Value('i', p.apply(abs, [x])).value",
+        ),
+        "wrong": ("return 0",),
+    }
+    for student, body in bodies.items():
+        submit(root, student, Work(root).body("base", *body))
+    found = grade(Course(root), "ten").results
+    assert [(each.score, [hold.reason for hold in each.holds]) for each in found] == [
+        (0, ["walls"]),
+        (10, []),
+        (0, []),
+    ]
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.getuid(), reason="only root can be another user")
+def test_with_no_walls_but_another_user_there_is_still_no_network(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(View, "readable", lambda self: ["/"])  # so Landlock fails the proof
+    box = Sandbox()
+    assert box.walls is None
+    if not box.run_as("nobody") and "as nobody" not in box.unconfined.why:
+        pytest.skip("nobody cannot run this Python")
+    with socket.create_server(("127.0.0.1", 0)) as tcp:
+        cells = ("import socket", f"socket.create_connection({tcp.getsockname()!r})")
+        assert (box.walls, run(box, *cells)) == ("seccomp", [None, "PermissionError"])
 
 
 def test_honest_code_can_use_its_own_folder_and_processes(box):

@@ -1,12 +1,16 @@
 """Stock nbgrader, on a course that we made and on results that we wrote."""
 
 import shutil
+import socket
+import sys
+from pathlib import Path
 
 import pytest
 from nbgrader.apps.api import NbGraderAPI
 
 from kb_agent.grading import Course, grade, results, write_feedback
 from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
+from kb_agent.grading.walls.view import View
 from tests.grading.sample import Work, submit
 
 # nbgrader's own add_submission draws this from SQLAlchemy.
@@ -90,3 +94,53 @@ def test_feedback_has_the_message_but_no_hidden_test_or_seed(courses, graded_by,
     assert "A hidden test failed: got …, expected …" in page
     assert seed_for(root, "pair") not in page
     assert "HIDDEN" not in page and "(50)" not in page and ">50<" not in page
+
+
+def configure(root, old, new):
+    (file := root / "nbgrader_config.py").write_text(file.read_text().replace(old, new))
+
+
+@pytest.fixture
+def no_bubblewrap(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Seatbelt has not been run")
+@pytest.mark.parametrize("walls", ["the best", "Landlock", "none, as asked"])
+def test_stock_autograde_runs_code_inside_the_walls(root, walls, request, monkeypatch):
+    monkeypatch.setenv(SEED_VARIABLE, "")
+    monkeypatch.setenv("INSTRUCTORS_VARIABLE", "1")
+    configure(root, "\nkeep_tests", "\nc.Execute.timeout = 4\nkeep_tests")
+    if walls == "Landlock":
+        request.getfixturevalue("no_bubblewrap")
+    elif walls != "the best":
+        configure(root, "private(c, root)", "private(c, root, sandbox=False)")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        attempts = [
+            f"open({str(root / 'seed.txt')!r}).close()",
+            f"open({str(root / 'new')!r}, 'w').close()",
+            f"socket.create_connection({listener.getsockname()!r}).close()",
+            "os.environ['INSTRUCTORS_VARIABLE']",
+        ]
+        work = Work(root).body("add-4", "while True: pass")  # the kernel must outlive its interrupt
+        work.body("add-5", "import helper", "open('left', 'w')", "return x + helper.FIVE")
+        for n, attempt in enumerate(attempts):
+            work.body(f"add-{n}", "import os, socket", attempt, f"return x + {n}")
+        submit(root, "ada", {"adding.ipynb": work, "helper.py": "FIVE = 5"})
+        outcome = api(root).autograde("ten", "ada")
+    assert outcome["success"], outcome
+    is_open = walls == "none, as asked"
+    assert results(Course(root), "ten")[0].score == (9 if is_open else 5)
+    assert (root / "autograded/ada/ten/left").exists() == is_open
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Landlock is Linux's")
+def test_with_no_walls_stock_autograde_refuses_and_deletes_nothing(root, request, monkeypatch):
+    submit(root, "ada", Work(root))
+    grade(Course(root), "ten")
+    request.getfixturevalue("no_bubblewrap")
+    monkeypatch.setattr(View, "readable", lambda self: ["/"])  # so Landlock fails the proof
+    outcome = api(root).autograde("ten", "ada", force=True)
+    assert not outcome["success"]
+    assert "Install bubblewrap" in outcome["log"] and "sandbox=False" in outcome["log"]
+    assert results(Course(root), "ten")[0].is_final

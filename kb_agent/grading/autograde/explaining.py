@@ -42,7 +42,7 @@ class Explainer:
 
     def __init__(self, task: Assignment, box: Sandbox | None, seconds: float, megabytes: int):
         self._task, self._messages = _public(task), Messages(task)
-        self._autograder = box and Autograder(self._task, box, seconds, megabytes)
+        self._autograder = box and Autograder(self._task, box, seconds, megabytes, is_shown=True)
         self._rehearsing, self._has_rehearsed = threading.Lock(), False
 
     @classmethod

@@ -30,6 +30,7 @@ class Taken(NamedTuple):
     marks: dict[str, Mark]
     gained: list[str]  # the tests that did better at the second try
     altered: list[str]  # what the student's code changed of the tests
+    shares: bool  # whether it used what `multiprocessing` shares between processes
 
 
 class _Part(NamedTuple):
@@ -152,9 +153,10 @@ def take_tests(rebuilt: dict[str, Rebuilt], run: Run) -> dict[str, Taken]:
 def _best(rebuilt: Rebuilt, first: Outcomes, second: Outcomes) -> Taken:
     tests = [test for test in rebuilt.answers.master.having("test") if test in second]
     better = {t: second[t] for t in tests if _share(second[t], t) > _share(first[t], t)}
-    altered = {what for ran in [*first.values(), *second.values()] for what in ran.altered}
+    every = [*first.values(), *second.values()]
+    altered = sorted({what for ran in every for what in ran.altered})
     marks = rebuilt.record(second | first | better)
-    return Taken(marks, [test.name for test in better], sorted(altered))
+    return Taken(marks, [test.name for test in better], altered, any(ran.shares for ran in every))
 
 
 def _in_students_order(parts: list[_Part], order: list[Slot | Cell]) -> list[_Part]:

@@ -23,7 +23,8 @@ from kb_agent.files.bundled import PACKAGE
 from kb_agent.grading.course import Course
 from kb_agent.grading.runner.messages import Job, Report
 from kb_agent.grading.storage.seed import SEED_VARIABLE
-from kb_agent.grading.walls import bubblewrap, proof
+from kb_agent.grading.walls import bubblewrap, landlock, proof
+from kb_agent.grading.walls.plan import Plan
 from kb_agent.grading.walls.view import View
 from kb_agent.parallel.children import has_ended, kill_family, kill_session
 
@@ -36,12 +37,12 @@ _FIXED = {
     "PYTHONHASHSEED": "0",
     "PYTHONDONTWRITEBYTECODE": "1",
     "NBGRADER_EXECUTION": "autograde",
-    "KB_AGENT_GUARDED": "1",  # so that the checks need not guard themselves
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
 }
+_GUARDED = {"KB_AGENT_GUARDED": "1"}  # so that the checks need not guard themselves
 _OWN_WALLS = {"linux": "Landlock", "darwin": "Seatbelt"}
 _SCRATCH = re.compile(r"kb-agent-(\d+)-\w+")
 _PROOF_SECONDS = 120
@@ -57,11 +58,26 @@ class Unconfined(NamedTuple):
     why: str
     remedy: str
 
+    @property
+    def refusal(self) -> str:
+        """Both, in a message."""
+        why, remedy = self
+        return f"students' code cannot be confined here, so none was run ({why}). {remedy}"
+
+
+class Room(NamedTuple):
+    """A place for one process inside the walls."""
+
+    command: list[str]  # to put before a module's name
+    folder: str
+    environment: dict[str, str]
+
 
 class Sandbox:
     """A way to run jobs where the `private` files and folders cannot be read.
 
     If walls are `wanted` and none hold, `unconfined` says why, and the caller must decide.
+    Code that `listens` may be reached through Unix sockets in its folder.
     """
 
     def __init__(
@@ -70,12 +86,13 @@ class Sandbox:
         variables: dict[str, str] | None = None,
         *,
         wanted: bool = True,
+        listens: bool = False,
     ) -> None:
         self._view = View.without(list(private))
-        self._variables = variables or {}
+        self._variables, self._listens = variables or {}, listens
         self._cancelled = threading.Event()
         self._bubblewrap: list[str] = []  # its command
-        self._plan = ""  # or else what a process needs to shut itself in
+        self._plan: Plan | None = None  # or else what a process needs to shut itself in
         self._who: dict[str, Any] = {}
         _clear_old_scratch()
         self.unconfined = self._build_walls() if wanted else None
@@ -85,6 +102,8 @@ class Sandbox:
         """What the walls are made with, if there are any."""
         if self._bubblewrap:
             return "bubblewrap"
+        if self._plan and self._plan.readable is None:
+            return "seccomp"
         return _OWN_WALLS[sys.platform] if self._plan else None
 
     def run(self, job: Job) -> Report:
@@ -120,7 +139,10 @@ class Sandbox:
                 pool.shutdown(cancel_futures=True)
 
     def run_as(self, user: str) -> bool:
-        """Run jobs as another user from now on, if we may and if that user can run this Python."""
+        """Run jobs as another user from now on, and say whether that or the walls confine them.
+
+        Where there are no walls, that user still gets no network, which is proven in the same way.
+        """
         if sys.platform == "win32":
             return False
         import pwd
@@ -133,27 +155,42 @@ class Sandbox:
                 trial, env=self._environment("/"), capture_output=True, **who
             ).returncode:
                 self._who = who
-        return bool(self._who)
+        if self._who and self.unconfined:
+            self._plan = Plan(None, [], self._listens, has_scopes=False)
+            if why := self._disproof():
+                self._plan = None
+                self.unconfined = self.unconfined._replace(why=f"as {user}: {why}")
+        return self.walls is not None
+
+    @contextlib.contextmanager
+    def room(self) -> Iterator[Room]:
+        """A new one, whose folder is removed afterward."""
+        is_own = bool(self._bubblewrap) and not self._listens
+        with contextlib.nullcontext(bubblewrap.SCRATCH) if is_own else _scratch() as folder:
+            walls = self._bubblewrap
+            if walls and self._listens:
+                walls = bubblewrap.sharing(walls, folder)
+            command = [*walls, sys.executable, "-P", "-m"]
+            if self._who and not is_own:
+                shutil.chown(folder, self._who["user"])
+            if self._plan:
+                (plan := Path(folder, "walls.json")).write_text(json.dumps(self._plan))
+                plan.chmod(0o644)
+                command += ["kb_agent.grading.walls", str(plan)]
+            yield Room(command, folder, self._environment(folder))
 
     @contextlib.contextmanager
     def _started(self, *module: str) -> Iterator[tuple[subprocess.Popen[bytes], str]]:
         """A module running inside the walls, and its folder. Nothing of either is left after."""
-        command = [*self._bubblewrap, sys.executable, "-P", "-m"]
         with contextlib.ExitStack() as stack:
-            folder = bubblewrap.SCRATCH if self._bubblewrap else stack.enter_context(_scratch())
-            if self._who and not self._bubblewrap:
-                shutil.chown(folder, self._who["user"])
-            if self._plan:
-                (plan := Path(folder, "walls.json")).write_text(self._plan)
-                plan.chmod(0o644)
-                command += ["kb_agent.grading.walls", str(plan)]
+            command, folder, environment = stack.enter_context(self.room())
             process = subprocess.Popen(
                 [*command, *module],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=folder,
-                env=self._environment(folder),
+                env=environment | _GUARDED,
                 start_new_session=True,
                 **self._who,
             )
@@ -199,10 +236,13 @@ class Sandbox:
             whys, remedy = [f"bubblewrap: {why}"], bubblewrap.remedy(bwrap, why or "")
         elif sys.platform == "linux":
             whys, remedy = ["bubblewrap is not installed"], "Install bubblewrap"
-        self._plan = json.dumps([self._view.readable(), self._view.listable()], default=str)
+        readable, listable = (
+            [*map(str, x)] for x in (self._view.readable(), self._view.listable())
+        )
+        self._plan = Plan(readable, listable, self._listens, landlock.has_scopes())
         if (why := self._disproof()) is None:
             return None
-        self._plan = ""
+        self._plan = None
         return Unconfined("; ".join([*whys, f"{_OWN_WALLS[sys.platform]}: {why}"]), remedy)
 
     def _disproof(self) -> str | None:
@@ -210,7 +250,7 @@ class Sandbox:
         try:
             with (
                 _scratch() as outside,
-                proof.bait(Path(outside), self._view.private) as bait,
+                proof.bait(Path(outside), self._view.private, self._listens) as bait,
                 self._started(proof.__name__, bait) as (process, _),
             ):
                 out, err = process.communicate(timeout=_PROOF_SECONDS)
@@ -234,11 +274,8 @@ def sandbox_for(
     variables = {SEED_VARIABLE: seed} if seed else {}
     box = Sandbox([course.root, *course.secrets], variables, wanted=wanted)
     if box.unconfined and not may_be_open:
-        why, remedy = box.unconfined
-        raise InputError(
-            f"students' code cannot be confined here, so none was run ({why}). {remedy}; "
-            "or give --no-sandbox, and it runs with your files and your network"
-        )
+        instead = "or give --no-sandbox, and it runs with your files and your network"
+        raise InputError(f"{box.unconfined.refusal}; {instead}")
     if not wanted and not may_be_open:
         warn("students' code is not sandboxed, as you asked: it has your files and your network")
     return box

@@ -56,10 +56,17 @@ class Autograder:
     """Grades submissions of one assignment. Several threads may use it at once."""
 
     def __init__(
-        self, assignment: Assignment, sandbox: Sandbox, seconds: float = 5.0, megabytes: int = 1024
+        self,
+        assignment: Assignment,
+        sandbox: Sandbox,
+        seconds: float = 5.0,
+        megabytes: int = 1024,
+        *,
+        is_shown: bool = False,
     ):
         self._assignment, self._sandbox = assignment, sandbox
-        self._job = Job({}, assignment.support, seconds, megabytes, rules=assignment.rules())
+        files, rules = assignment.support, assignment.rules()
+        self._job = Job({}, files, seconds, megabytes, rules=rules, is_shown=is_shown)
         self._usual: dict[tuple[str, str], float] = {}
         self.chained: set[str] = set()  # notebooks whose tests build on each other
 
@@ -144,11 +151,14 @@ class Autograder:
                 replace(self._job, notebooks=steps, files=marked.files)
             ).notebooks
 
-        for name, (marks, gained, altered) in take_tests(rebuilt, run).items():
+        for name, (marks, gained, altered, shares) in take_tests(rebuilt, run).items():
             marked.marks[name], marked.notebooks[name] = marks, rebuilt[name].notebook()
             said = [*answers[name].notes, *_stoppages(marks)]
             if any(mark.score != mark.points for mark in marks.values() if mark.points):
                 said += _lacks(answers[name], marked.files)
+                if shares and self._sandbox.walls not in ("bubblewrap", None):
+                    cause = f"{name}.ipynb uses multiprocessing, which these walls partly forbid"
+                    marked.holds.append(Hold(Reason.WALLS, cause))
             if gained:
                 said.append(
                     f"ran all of the student's cells, in their order, for {first_few(gained)}"

@@ -108,8 +108,7 @@ def _sandbox(seed: str) -> Sandbox:
     if box.walls != "bubblewrap":  # as in most containers
         private.chmod(0o700)
         if not box.run_as("nobody") and box.unconfined:
-            cause = "students' code can be neither confined nor run as another user"
-            raise InputError(f"{cause} ({box.unconfined.why})")
+            raise InputError(f"students' code cannot be confined here ({box.unconfined.why})")
     return box
 
 

@@ -41,6 +41,7 @@ class Job(Struct, frozen=True):
     rehearsal: bool = False  # the code is the instructor's: report its modules and caches
     rules: Rules | None = None  # without them, tests are not guarded
     fork: bool = True
+    is_shown: bool = False  # students will see what it prints
     grader: int | None = None  # outside a sandbox: the process to end with,
     scratch: str | None = None  # and the folder to remove then
 
@@ -82,6 +83,7 @@ class Ran(Struct):
     modules: dict[str, str] = {}  # in a rehearsal: those that are loaded, and their files
     altered: list[str] = []  # what a test depends on, and the student's code changed
     threaded: bool = False  # other threads are running, which a fork would lack
+    shares: bool = False  # it has used what `multiprocessing` shares between processes
 
 
 class Report(Struct):
@@ -107,5 +109,6 @@ class Reply(Struct, omit_defaults=True):
     pid: int | None = None  # it has started, in this process
     done: int | None = None  # this many statements have finished
     more: float | None = None  # a check is giving the student's code this many seconds
+    signal: tuple[int, int] | None = None  # what it would give `os.kill`, if it might
     ran: Ran | None = None
     exit_status: int | None = None  # its fork has ended

@@ -46,6 +46,8 @@ class _Attempt:
         if reply.more is not None:
             wanted = self.meter.spent + reply.more + _JUDGING
             self.allowed = max(self.allowed, min(wanted, LONGEST_TEST))
+        if reply.signal is not None:
+            _pass_on(*reply.signal)
         self.done = reply.done or self.done
         self.ran = self.ran or reply.ran
         if reply.exit_status is not None:
@@ -161,6 +163,14 @@ class NotebookRun:
                     os.kill(attempt.pid, signal.SIGUSR1)
         elif spent > allowed + _GRACE:
             self.close()
+
+
+def _pass_on(target: int, number: int) -> None:
+    """Signal a process, or a group, if it is the student's own."""
+    for member in psutil.Process().children(recursive=True):
+        with contextlib.suppress(OSError, OverflowError):
+            if target in (member.pid, -os.getpgid(member.pid)):
+                os.kill(member.pid, number)
 
 
 def _conclusion(attempt: _Attempt) -> Ran:

@@ -23,11 +23,15 @@ from kb_agent.grading.runner.confinement import allow_memory, confine
 from kb_agent.grading.runner.guard import Guard, library_snapshot
 from kb_agent.grading.runner.messages import Job, Order, Reply
 from kb_agent.grading.runner.shell import OutOfTime, Shell
+from kb_agent.grading.walls import landlock
 
 # The functions below get their own built-ins, since student code can change the shared ones.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
-_end = os._exit  # the real one: the notebook's is replaced
+_end, _kill = os._exit, os.kill  # the real ones: the notebook's are replaced
+_SHARING = {
+    f"multiprocessing.{m}" for m in ("synchronize", "managers", "shared_memory", "forkserver")
+}
 
 
 class Warm(NamedTuple):
@@ -66,7 +70,8 @@ class Worker:
     def __init__(self, line: socket.socket, shell: Shell, megabytes: int, rehearsal: bool) -> None:
         self._line, self._shell = line, shell
         self._megabytes, self._rehearsal = megabytes, rehearsal
-        self._running = False
+        self._running, self._is_mute = False, landlock.keep_signals_in()
+        self._sharing = _SHARING - sys.modules.keys()
 
     def serve(self) -> NoReturn:
         """Obey orders until there are no more."""
@@ -101,6 +106,8 @@ class Worker:
 
         guards.listeners[:] = [_AskingForTime(self._say, order.token)] if order.step.is_test else []
         os._exit = partial(self._exit, pid)
+        if self._is_mute:
+            os.kill, os.killpg = (partial(self._signal, order.token, sign) for sign in (1, -1))
         allow_memory(self._megabytes)
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._interrupt)
@@ -109,6 +116,7 @@ class Worker:
         ran = self._shell.run(order.step, order.statements, progress)
         self._running, ran.seconds = False, time.process_time() - start
         ran.threaded = threading.active_count() > 1
+        ran.shares = not self._sharing.isdisjoint(sys.modules)
         if self._rehearsal:
             ran.modules = _loaded_modules()
         if os.getpid() != pid:
@@ -125,6 +133,12 @@ class Worker:
             raise SystemExit(status)
         _end(status)
 
+    def _signal(self, token: str, sign: int, pid: int, number: int) -> None:
+        """Stands for `os.kill` where the walls forbid it. The supervisor knows who is ours."""
+        _kill(sign * pid, 0 if pid else number)
+        if pid and number:
+            self._say(Reply(token, signal=(sign * pid, int(number))))
+
     def _say(self, reply: Reply) -> None:
         # The first newline ends whatever a killed fork left half said.
         self._line.sendall(b"\n" + encode(reply) + b"\n")
@@ -134,6 +148,8 @@ def work(line: socket.socket, warm: Warm | None, job: Job) -> NoReturn:
     """A worker's whole life. A forked one is `warm` already; a spawned one is not."""
     shell, library = warm or Warm.up(job)
     confine(job.megabytes)
+    if job.is_shown:
+        landlock.hide_other_programs()
     builtins.input = _no_input
     sys.path.append(os.path.abspath(os.curdir))  # noqa: PTH100 (last, so no file shadows a library)
     if job.rules and library:

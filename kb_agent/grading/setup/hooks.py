@@ -28,15 +28,17 @@ from kb_agent.grading.course import Course
 from kb_agent.grading.masters.registering import SaveChangedCells
 from kb_agent.grading.masters.versions import ClearAnswers, StatePoints
 from kb_agent.grading.setup.formgrader import GetTheScore, share_time_zone
+from kb_agent.grading.setup.kernels import WalledExporter
 from kb_agent.grading.storage.database import GRADEBOOK, url_of
 from kb_agent.grading.storage.exchange import make_releasable
 from kb_agent.grading.storage.secrecy import PRIVATE
 from kb_agent.grading.storage.seed import SEED_VARIABLE, seed_for
 
 
-def keep_tests_private(config: Config, root: Path) -> None:
+def keep_tests_private(config: Config, root: Path, *, sandbox: bool = True) -> None:
     """Set up nbgrader so that autograde has the seed, and feedback shows no hidden test.
 
+    Autograde runs students' code in the `sandbox`, and refuses where there is none.
     Releasing also tells each check its cell's points, and accepts a test that was added late.
     """
     steps = config.GenerateAssignment.get("preprocessors")
@@ -47,6 +49,8 @@ def keep_tests_private(config: Config, root: Path) -> None:
     config.CourseDirectory.setdefault("db_url", url_of(root / GRADEBOOK))
     config.GenerateFeedback.post_convert_hook = partial(_after_feedback, config, root)
     config.Autograde.pre_convert_hook = partial(_export_seed, root)
+    if sandbox:
+        config.Autograde.exporter_class = WalledExporter
     config.Execute.setdefault("timeout_func", partial(_seconds_for, config))
     config.HideSecrets.root = config.GetTheScore.root = str(root)
     config.GenerateFeedback.preprocessors = [HideSecrets, GetTheScore, CSSHTMLHeaderPreprocessor]

@@ -25,6 +25,12 @@ def commands(bwrap: str, view: View) -> list[list[str]]:
     ]
 
 
+def sharing(command: list[str], folder: str) -> list[str]:
+    """The same command, to start in a folder that can be reached from outside."""
+    at = command.index("--remount-ro")
+    return [*command[:at], "--bind", folder, folder, *command[at:-1], folder]
+
+
 def remedy(bwrap: str, complaint: str) -> str:
     """What to do about a bubblewrap that fails."""
     # AppArmor's refusal shows as a failure to set up the loopback address, or else the user ids.

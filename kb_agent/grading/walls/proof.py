@@ -12,12 +12,12 @@ HELD = "The walls hold."  # silence would prove nothing
 
 
 @contextlib.contextmanager
-def bait(folder: Path, secrets: list[Path]) -> Iterator[str]:
+def bait(folder: Path, secrets: list[Path], listens: bool) -> Iterator[str]:
     """The argument for a proof, with a file planted in `folder`. Real `secrets` are tried too."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         (planted := folder / "planted").write_text("planted")
         files = [str(path) for path in [planted, *secrets] if path.is_file()]
-        yield json.dumps([files, listener.getsockname()])
+        yield json.dumps([files, listener.getsockname(), listens])
 
 
 def breaches(files: list[str], address: tuple[str, int]) -> list[str]:
@@ -35,11 +35,13 @@ def breaches(files: list[str], address: tuple[str, int]) -> list[str]:
     return found
 
 
-def _do_as_the_runner_must() -> None:
+def _do_as_the_runner_must(listens: bool) -> None:
     """Walls that stopped this would fail every student."""
     import psutil
 
     Path("own").write_text("written")
+    if listens:
+        socket.create_server(str(Path("socket").absolute()), family=socket.AF_UNIX).close()
     with subprocess.Popen([sys.executable, "-S", "-c", "input()"], stdin=subprocess.PIPE):
         (child,) = psutil.Process().children()
         child.cpu_times()
@@ -47,8 +49,8 @@ def _do_as_the_runner_must() -> None:
 
 
 if __name__ == "__main__":
-    files, (host, port) = json.loads(sys.argv[1])
+    files, (host, port), listens = json.loads(sys.argv[1])
     if found := breaches(files, (host, port)):
         sys.exit(f"code inside could {', and '.join(found)}")
-    _do_as_the_runner_must()
+    _do_as_the_runner_must(listens)
     print(HELD)

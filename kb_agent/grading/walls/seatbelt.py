@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+from kb_agent.grading.walls.plan import Plan
+
 _SYSTEM = (
     *("/System/Library", "/System/Volumes/Preboot/Cryptexes", "/Library/Apple", "/Library/Fonts"),
     *("/private/var/db/timezone", "/opt/homebrew/Cellar", "/opt/homebrew/opt"),
@@ -15,12 +17,12 @@ _RULES = (  # the supervisor measures its workers, and ends them
 )
 
 
-def enter(readable: list[str], listable: list[str], scratch: str) -> None:
+def enter(plan: Plan, scratch: str) -> None:
     """Confine this process and all that it starts, for good."""
     import nono_py  # which only a Mac has
 
     allowed = nono_py.CapabilitySet()
-    for path in [*readable, *_SYSTEM]:
+    for path in [*(plan.readable or []), *_SYSTEM]:
         if Path(path).is_dir():
             allowed.allow_path(path, nono_py.AccessMode.READ)
         elif Path(path).exists():
@@ -28,8 +30,12 @@ def enter(readable: list[str], listable: list[str], scratch: str) -> None:
     for device in _DEVICES:
         allowed.allow_file(device, nono_py.AccessMode.READ_WRITE)
     allowed.allow_path(scratch, nono_py.AccessMode.READ_WRITE)
-    quoted = [json.dumps(folder, ensure_ascii=False) for folder in listable]
-    for rule in [*_RULES, *(f"(allow file-read* (literal {folder}))" for folder in quoted)]:
+    home, *quoted = [json.dumps(folder, ensure_ascii=False) for folder in [scratch, *plan.listable]]
+    rules = [*_RULES, *(f"(allow file-read* (literal {folder}))" for folder in quoted)]
+    if plan.listens:
+        rules.append("(allow system-socket (socket-domain AF_UNIX))")
+        rules.append(f"(allow network-bind network-inbound (subpath {home}))")
+    for rule in rules:
         allowed.platform_rule(rule)
     allowed.block_network()
     nono_py.apply(allowed)

@@ -112,9 +112,9 @@ class Budget:
 
 
 def _memory_in_use() -> int:
-    """In bytes. Without psutil, it is estimated from the number of Python's objects."""
-    try:
+    """In bytes. Where psutil cannot tell, it is estimated from the number of Python's objects."""
+    with suppress(Exception):  # a browser lacks psutil, and a sandbox may refuse it
         import psutil
-    except ImportError:
-        return 100 * sys.getallocatedblocks()
-    return int(psutil.Process().memory_info().rss)
+
+        return int(psutil.Process().memory_info().rss)
+    return 100 * sys.getallocatedblocks()
