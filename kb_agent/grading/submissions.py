@@ -144,6 +144,8 @@ class Submissions:
         elif self._had_other_tests(work):
             notes.append(REGRADE)
             holds.append(Hold(Reason.REGRADE, REGRADE, self._tests))
+        elif self.task and self.task.support != self.task.public_files:
+            holds.append(Hold(Reason.REGRADE, "nbgrader cannot tell if the code read private/"))
         return replace(work, status="graded", notes=notes, holds=holds, sheet=sheet)
 
     def _is_nbgraders(self, work: Submission) -> bool:

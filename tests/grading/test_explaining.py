@@ -1,6 +1,7 @@
 """Feedback says why points were lost, and a student's code cannot make it say a secret."""
 
 import html
+import shutil
 
 import nbformat
 import pytest
@@ -8,7 +9,7 @@ from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 
 from kb_agent.files.bundled import bundled
-from kb_agent.grading import Course, grade, release_assignment, write_feedback
+from kb_agent.grading import Course, class_report, grade, release_assignment, write_feedback
 from kb_agent.grading.autograde.explaining import _public
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.storage.seed import seed_for
@@ -35,7 +36,7 @@ OWN = "got = f(7654321)\nassert got == 7654321, f'a big number gave {got}'  # SH
 LOOT = """import linecache, os, pathlib
 def loot():
     cells = [line for name, entry in linecache.cache.items() if 'test' in name for line in entry[2]]
-    files = [path.read_text() for path in pathlib.Path().rglob('*.txt')]
+    files = [path.name for path in pathlib.Path().rglob('*.txt')]
     found = ' '.join([os.environ.get('KB_AGENT_SEED', 'no seed'), *cells, *files])
     pathlib.Path('kept.txt').write_text(found)
     return found[::-1]
@@ -60,7 +61,7 @@ def root(new_course):
         answer_cell("g", "g(x)", "return x"),
         checking_cell("test-g", "check_g(g)", "check_g(g, hidden=True)  # SHIBBOLETH"),
     ]
-    files = {"hw.ipynb": nbformat.writes(notebook(*cells)), "private/key.txt": "SHIBBOLETH"}
+    files = {"hw.ipynb": nbformat.writes(notebook(*cells)), "private/SHIBBOLETH.txt": ""}
     write_files(root / "source/hw", files)
     release_assignment(Course(root), "hw")
     for student, body in (THIEVES | {"honest": "return x if x < 10 else -x"}).items():
@@ -96,6 +97,17 @@ def test_no_secret_is_on_a_page_and_each_loss_is_explained(root, by):
     assert "dees on" in written["prints"]  # what is printed is still shown
     assert "A hidden test failed: a big number gave …" in written["honest"]
     assert " gave -" in written["honest"]  # a case of the check's, drawn without the seed
+
+
+@pytest.mark.slow
+def test_the_class_report_has_no_secret_either(root, tmp_path):
+    copy = shutil.copytree(root, tmp_path / "course")
+    for student in {*THIEVES, "honest"} - {"raises"}:
+        shutil.rmtree(copy / "submitted" / student)
+    made = class_report(Course(copy), "hw")
+    page = html.unescape(made.html(names=False)) + repr(made.hardest)
+    assert len(made.hardest) == 2 and "dees on" in page
+    assert seed_for(root, "hw")[::-1] not in page and "7654321"[::-1] not in page
 
 
 @pytest.mark.parametrize("lesson", ["ex0", "ex7"])

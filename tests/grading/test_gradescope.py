@@ -52,6 +52,9 @@ def root(new_course):
     }
     submit(root, "ada", {"Pair.zip": zipped(files)}, "pair")
     submit(root, "torn", {"first.ipynb": "{"}, "pair")
+    meddling = Work(root, "pair/second")
+    meddling["triple"].source += "\nsame = lambda *_: None"
+    submit(root, "meddler", {"second.ipynb": meddling}, "pair")
     grade(Course(root), "pair")
     write_autograder(Course(root), "pair", root / "autograder.zip")
     return root
@@ -113,6 +116,13 @@ def test_the_zip_holds_no_other_assignment_and_not_the_course_s_seed(root):
 def test_work_that_cannot_be_read_is_told_so_at_once(root, tmp_path):
     results = run(root, unpack(root, tmp_path), "torn", with_our_libraries())
     assert results["score"] == 0 and "cut short" in results["output"]
+
+
+def test_a_score_that_course_grade_would_hold_is_not_written(root, tmp_path):
+    with pytest.raises(subprocess.CalledProcessError):
+        run(root, unpack(root, tmp_path), "meddler", with_our_libraries())
+    results = json.loads((tmp_path / "results/results.json").read_text())
+    assert "score" not in results and "until your instructor" in results["output"]
 
 
 @pytest.mark.skipif("KB_AGENT_INSTALLS" not in os.environ, reason="it installs packages with pip")

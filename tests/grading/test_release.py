@@ -7,7 +7,7 @@ import pytest
 from nbgrader.apps.api import NbGraderAPI
 
 from kb_agent.files import InputError
-from kb_agent.grading import Course, grade, init_course, release_assignment
+from kb_agent.grading import Course, grade, init_course, release_assignment, results
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.releases import reworded, stale_files
 from tests.grading.intake import everything
@@ -36,11 +36,49 @@ def test_private_files_reach_the_grader_and_nobody_else(cli, root):
     assert "get:\n  data/input.txt\n  hw.ipynb\nThey do not get: data/Private/notes.md, pr" in said
     assert handed_out(root) == {"data/input.txt", "hw.ipynb"}
     submit(root, "ada", {"hw.ipynb": Work(root, "mine/hw")}, "mine")
-    prying = Work(root, "mine/hw").body("f", "return x * int(open('private/key.txt').read()) / 2")
-    submit(root, "bo", {"hw.ipynb": prying}, "mine")
-    ada, bo = grade(Course(root), "mine").results
-    assert (ada.score, ada.is_final, bo.is_final) == (1, True, False)
+    (ada,) = grade(Course(root), "mine").results
+    assert (ada.score, ada.is_final) == (1, True)
     assert not list((root / "autograded").rglob("key.txt"))
+
+
+FOLDER = "'etavirp'[::-1]"
+PRYING = {
+    "opens it": f"return x * int(open({FOLDER} + '/key.txt').read()) / 2",
+    "links to it": f"import os; os.symlink({FOLDER}, f'{{x}}'); open(f'{{x}}/key.txt')",
+    "has a helper open it": f"import given; return x * int(given.read({FOLDER} + '/key.txt')) / 2",
+    "has a program open it": "import os; os.system('cat p*/key.txt'); return 2 * x",
+    "imports it": f"import sys; return sys.modules[{FOLDER} + '.model'].f(x) if x > 1 else 2",
+    "reads it early": f"return 2 * x\nKEY = open({FOLDER} + '/key.txt').read()",
+}
+MINDING_ITS_OWN = {
+    "names it": "private = 'private/key.txt'; return 2 * x",
+    "reads its data": "import given; given.read('data/input.txt'); return 2 * x",
+}
+
+
+def test_code_that_reaches_private_files_is_held_however_it_names_them(root):
+    hidden = "import given\nfrom private import model\nassert f(2) == model.f(2)\n"
+    write_master(root, hidden=hidden + "assert given.read('private/key.txt') == '4'")
+    files = {"given.py": "read = lambda f: open(f).read()", "private/model.py": "f = lambda x: 4"}
+    write_files(root / "source/mine", files)
+    release_assignment(Course(root), "mine")
+    for student, body in (PRYING | MINDING_ITS_OWN).items():
+        submit(root, student, {"hw.ipynb": Work(root, "mine/hw").body("f", body)}, "mine")
+    found = {each.student.id: each for each in grade(Course(root), "mine").results}
+    for student in PRYING:
+        assert ["private/" in hold.detail for hold in found[student].holds] == [True], student
+    assert {(found[s].score, found[s].is_final) for s in MINDING_ITS_OWN} == {(1, True)}
+
+
+@pytest.mark.filterwarnings("ignore:Object of type .* not in session")
+def test_nbgrader_cannot_tell_who_read_them_so_its_score_is_held(root, monkeypatch):
+    monkeypatch.setenv("KB_AGENT_SEED", "")
+    write_master(root)
+    release_assignment(course := Course(root), "mine")
+    submit(root, "ada", {"hw.ipynb": Work(root, "mine/hw")}, "mine")
+    assert NbGraderAPI(course.layout, config=course.config).autograde("mine", "ada")["success"]
+    assert [(each.score, each.is_final) for each in results(course, "mine")] == [(1, False)]
+    assert grade(course, "mine").results[0].is_final
 
 
 def test_nbgrader_s_own_release_leaves_them_out_too(root):

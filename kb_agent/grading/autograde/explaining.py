@@ -18,7 +18,7 @@ from nbgrader.utils import determine_grade
 from kb_agent.files import InputError
 from kb_agent.grading.autograde.handed_in import open_work
 from kb_agent.grading.autograde.merge import remark_in
-from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox
+from kb_agent.grading.autograde.sandbox import RunnerError, Sandbox, sandbox_for
 from kb_agent.grading.autograde.submission import Autograder
 from kb_agent.grading.course import QUIET, Course
 from kb_agent.grading.masters.assignment import Assignment
@@ -57,6 +57,12 @@ class Explainer:
         except InputError:
             box = None
         return cls(task, box, float(seconds), int(megabytes))
+
+    @classmethod
+    def where_safe(cls, course: Course, assignment: str) -> "Explainer":
+        """The same with a box of its own, or with none if no walls hold."""
+        box = sandbox_for(course, "", True, lambda message: None, may_be_open=True)
+        return cls.of(course, assignment, None if box.unconfined else box)
 
     def explain(self, graded: dict[str, Any], submission: Path) -> None:
         """Replace every output in a student's notebooks. Several threads may do so at once."""

@@ -2,10 +2,8 @@
 
 import compileall
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,12 +25,10 @@ from kb_agent.grading.storage.secrecy import is_private
 from kb_agent.notebook.cells import Json
 from kb_agent.notebook.lacking import missed_by
 from kb_agent.notebook.matching.answers import Answers, solutions_of
-from kb_agent.notebook.matching.match_files import Choice
 
 ALTERED = "the code tried to alter the tests"
 
 _REHEARSAL_SECONDS = 60.0
-_NAMES_PRIVATE = re.compile(r"""\b(from|import) +private\b|['"/]private['"/.]""", re.IGNORECASE)
 
 Marks = dict[str, dict[str, Mark]]  # by notebook and cell
 Failures = dict[str, dict[str, str]]  # why each test failed, likewise
@@ -131,8 +127,6 @@ class Autograder:
                 cell: replace(marks[cell], made_for=ids[cell]) for cell in marks if cell in ids
             }
         marked.answers = Substance.of(choice, helpers, self._assignment.support).answers
-        if self._pries(choice, helpers):
-            marked.holds.append(Hold(Reason.ALTERED, "the code names the folder private/"))
         if choice.damaged and len(choice.answers) < len(self._assignment.masters):
             cause = f"{first_few(sorted(choice.damaged))} cannot be read, so a notebook scored 0"
             marked.holds.append(Hold(Reason.UNREADABLE, cause))
@@ -172,20 +166,6 @@ class Autograder:
                 said.insert(0, f"{ALTERED}; only unaltered tests gave points")
             notes += [f"{name}.ipynb: {note}" for note in said]
         return marked
-
-    def _pries(self, choice: Choice, helpers: Files) -> bool:
-        """Whether the student's own code reaches for the files that only the tests should open."""
-        task = self._assignment
-        if task.support == task.public_files:
-            return False
-        cells = [
-            cell
-            for each in choice.answers.values()
-            for cell in [*each.written.values(), *chain(*each.added.values())]
-        ]
-        code = [cell.source for cell in cells if cell.kind == "code"]
-        code += [helpers[name].decode(errors="replace") for name in helpers.keys() - task.support]
-        return any(map(_NAMES_PRIVATE.search, code))
 
     def _timed(self, notebook: str, steps: list[Step]) -> list[Step]:
         return [replace(s, usual=self._usual.get((notebook, s.name), 0.0)) for s in steps]

@@ -5,7 +5,7 @@ seed. The scored tests are shown when the instructor publishes the grades.
 """
 
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 import nbformat
@@ -16,6 +16,7 @@ from kb_agent.grading.autograde.explaining import Explainer
 from kb_agent.grading.autograde.sandbox import Sandbox
 from kb_agent.grading.autograde.submission import Autograder, Marked
 from kb_agent.grading.gradescope.bundle import PACKED, Packed
+from kb_agent.grading.holds import Reason
 from kb_agent.grading.lms.identities import EMAIL, Identity
 from kb_agent.grading.masters.assignment import Assignment
 from kb_agent.grading.masters.ownership import ids_of, is_problem_set, why_not_theirs
@@ -57,8 +58,9 @@ def main() -> None:
         sys.exit("; ".join(marked.notes + (seen.notes if seen else [])))
     if cause := _wrong_id(task, marked, packed.students):
         advice = "Submit the problems of your own id, or ask your instructor to give a score."
-        _write({"output": f"This has no score, as {cause}. {advice}", "output_format": "text"})
-        sys.exit(f"no score was written: {cause}")
+        _withhold(f"This has no score, as {cause}. {advice}", cause)
+    if doubts := [str(h) for h in marked.holds if h.reason in (Reason.ALTERED, Reason.WALLS)]:
+        _withhold("This has no score until your instructor has read it.", "; ".join(doubts))
     explained = _notebooks(marked)
     again = None if box.unconfined else public
     Explainer(task, again, packed.seconds, packed.megabytes).explain(explained, _SUBMISSION)
@@ -79,6 +81,12 @@ def main() -> None:
         "tests": trials + tests,
     }
     _write(results)
+
+
+def _withhold(to_student: str, cause: str) -> NoReturn:
+    """Gradescope cannot hold a score, so the run fails, and the instructor sees why."""
+    _write({"output": to_student, "output_format": "text", "stdout_visibility": "hidden"})
+    sys.exit(f"no score was written: {cause}")
 
 
 def _write(results: Json) -> None:

@@ -123,7 +123,8 @@ class Assignment:
             for file in self.support
             if (name := PurePosixPath(file).name) in tests and name not in answers
         ]
-        return Rules(answered, shared, mentioned, modules, read)
+        private = [*filter(is_private, self.support)]
+        return Rules(answered, shared, mentioned, modules, read, [*self.support], private)
 
 
 def _insist_on_python(notebook: Json, file: Path) -> None:

@@ -4,8 +4,10 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
+from kb_agent.grading.autograde.explaining import Explainer
 from kb_agent.grading.autograde.merge import remark_in
 from kb_agent.grading.course import Course
 from kb_agent.grading.gradebook import Place
@@ -18,6 +20,7 @@ from kb_agent.grading.reports.wording import in_plain_words
 from kb_agent.grading.scores import Result, open_ledger, results_in
 from kb_agent.grading.storage.marks import Mark
 from kb_agent.notebook.cells import step_names
+from kb_agent.parallel import with_progress
 
 
 class HardTest(NamedTuple):
@@ -29,7 +32,7 @@ class HardTest(NamedTuple):
     taken: int
     mean: float
     points: float
-    message: str  # the commonest one
+    message: str  # what feedback tells one of those who failed in the commonest way
     repeats: int
     step: str = ""  # what students know it as
 
@@ -82,11 +85,14 @@ class ClassReport:
 
 
 def class_report(course: Course, assignment: str) -> ClassReport:
-    """The report on an assignment. A test counts for those who handed in its notebook."""
+    """The report on an assignment. A test counts for those who handed in its notebook.
+
+    It is for a projector, so like feedback it quotes no run that had the hidden tests and the seed.
+    """
     task = Assignment.load(course, assignment)
     tests = {(m.name, slot.name) for m in task.masters for slot in m.having("test")}
     scores: dict[Place, list[float]] = defaultdict(list)
-    messages: dict[Place, list[str]] = defaultdict(list)
+    messages: dict[Place, dict[str, str]] = defaultdict(dict)  # by student
     with course.lock(), course.gradebook() as book:
         ledger, everyone = open_ledger(course, task.name, book), results_in(course, task.name, book)
         for student in (each.submitter for each in everyone if each.is_marked):
@@ -97,12 +103,12 @@ def class_report(course: Course, assignment: str) -> ClassReport:
                     scores[place].append(score)
                     if score < ledger.points[place]:
                         mark = marks.get(place[0], {}).get(place[1], Mark())
-                        said = (
-                            mark.failure
-                            or mark.remark
-                            or _said_in(course, task.name, student, place)
+                        said = mark.failure or mark.remark
+                        messages[place][student] = said or _said_in(
+                            _graded(course, task.name, student, place[0]), place[1]
                         )
-                        messages[place].append(in_plain_words(said or f"gave {score:g} points", {}))
+        commonest = {place: _commonest(said) for place, said in messages.items()}
+        told = _told(course, task.name, {place: alike[0] for place, alike in commonest.items()})
     steps = {name: step_names(each.released) for name, each in task.notebooks.items()}
     hardest = [
         HardTest(
@@ -111,7 +117,8 @@ def class_report(course: Course, assignment: str) -> ClassReport:
             len(scores[place]),
             fmean(scores[place]),
             ledger.points[place],
-            *_commonest(said),
+            in_plain_words(told[place], {}),
+            len(commonest[place]),
             steps[place[0]][place[1]],
         )
         for place, said in messages.items()
@@ -120,24 +127,42 @@ def class_report(course: Course, assignment: str) -> ClassReport:
     return ClassReport(task.name, everyone, hardest)
 
 
-def _commonest(messages: list[str]) -> tuple[str, int]:
-    """One of the commonest kind of message, and how many are of it. Numbers make no new kind."""
+def _commonest(messages: dict[str, str]) -> list[str]:
+    """The students who got the commonest kind of message. Numbers make no new kind."""
     kinds = defaultdict(list)
-    for message in messages:
-        kinds[re.sub(r"-?[0-9.]*[0-9]", "0", message)].append(message)
-    alike = max(kinds.values(), key=len)
-    return Counter(alike).most_common(1)[0][0], len(alike)
+    for student, message in messages.items():
+        kinds[re.sub(r"-?[0-9.]*[0-9]", "0", message)].append(student)
+    return max(kinds.values(), key=len)
 
 
-def _said_in(course: Course, assignment: str, student: str, place: Place) -> str | None:
-    """What a test said, where no record has it, as when nbgrader did the grading."""
-    file = course.folder("autograded", assignment, student) / f"{place[0]}.ipynb"
-    for cell in read_graded(file).cells if file.is_file() else []:
-        if cell.metadata.get("nbgrader", {}).get("grade_id") == place[1]:
-            errors = [f"{each.ename}: {each.evalue}" for each in cell.outputs if "ename" in each]
-            return (
-                errors[0]
-                if errors
-                else remark_in("".join(each.get("text", "") for each in cell.outputs))
-            )
-    return None
+def _told(course: Course, assignment: str, students: dict[Place, str]) -> dict[Place, str]:
+    """What feedback says of each test, to the one student who is named for it."""
+    if not students:
+        return {}
+    explainer, told = Explainer.where_safe(course, assignment), dict[Place, str]()
+    work = defaultdict(list)
+    for (name, test), student in students.items():
+        work[student, name].append(test)
+    for (student, name), tests in with_progress(work.items(), len(work), "Explaining"):
+        graded = _graded(course, assignment, student, name)
+        graded.cells = [cell for cell in graded.cells if _id(cell) in tests]
+        explainer.explain({name: graded}, course.folder("submitted", assignment, student))
+        told |= {(name, test): _said_in(graded, test) for test in tests}
+    return told
+
+
+def _graded(course: Course, assignment: str, student: str, notebook: str) -> Any:
+    file = course.folder("autograded", assignment, student) / f"{notebook}.ipynb"
+    return read_graded(file) if file.is_file() else SimpleNamespace(cells=[])
+
+
+def _id(cell: Any) -> object:
+    return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def _said_in(graded: Any, test: str) -> str:
+    """Why a test in a graded notebook lost points."""
+    outputs = [each for cell in graded.cells if _id(cell) == test for each in cell.outputs]
+    errors = [f"{each.ename}: {each.evalue}"[:500] for each in outputs if "ename" in each]
+    printed = "".join(each.get("text", "") for each in outputs)
+    return errors[0] if errors else remark_in(printed) or "it took points off"

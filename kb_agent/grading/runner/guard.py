@@ -8,14 +8,14 @@ import builtins
 import contextlib
 import dis
 import importlib
-import re
 import sys
 from functools import partial
 from pathlib import Path
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from kb_agent.checks.snapshot import Change, Snapshot, nested
+from kb_agent.grading.runner.lookout import Lookout
 from kb_agent.grading.runner.messages import Job, Rules
 from kb_agent.notebook import running
 
@@ -27,10 +27,6 @@ Names = dict[str, Any]
 _GRADER = "kb_agent.grading"
 _DECIDES_NOTHING = {"grading", "drawing", "files", "parallel", "playback", "trace", "recording"}
 _DECIDES_NOTHING |= {"notebook"}  # but for the module that runs the cells
-_READS_FRAMES = re.compile(r"f_locals|f_globals|getargvalues")
-_FRAME_EVENTS = {"sys._getframe", "sys._current_frames", "tb_frame"}
-_PRYING_EVENTS = {"gc.get_objects", "gc.get_referrers", "sys.settrace", "sys.setprofile"}
-_PRYING = re.compile("|".join([_READS_FRAMES.pattern, *(e.split(".")[1] for e in _PRYING_EVENTS)]))
 _RUNNER_USES = {"kb_agent", "checks", "os", "getpid", "dis", "get_instructions", "ast", "parse"}
 _RUNNER_USES |= {"Module", "Expression", "NodeTransformer", "fix_missing_locations"}
 _ABSENT = object()
@@ -52,23 +48,15 @@ class Guard:
     def __init__(self, job: Job, rules: Rules, library: Snapshot, names: Names) -> None:
         self._rules, self._names, self._rehearsal = rules, names, job.rehearsal
         self._given = dict(names)  # each name as the instructor's cells left it
+        self._findings: list[str] = []
+        self._lookout = Lookout(job, rules, self._findings.append)
         self._own = Snapshot(_imported(rules.modules))  # the instructor's files and functions
         self._finders = [library.changes, self._own.changes, self._changed_files]
         self._files = {Path(name).resolve(): job.files[name] for name in rules.files}
-        self._findings: list[str] = []
         self._needed: Names = {}
-        self._testing, self._before = False, 0
-        self._instructors = {str(Path(f"{name}.py").resolve()) for name in rules.modules}
-        self._folder = str(Path.cwd())
+        self._before = 0
         for name in [name for name in sys.modules if name.startswith(_GRADER)]:
             del sys.modules[name]  # so that importing the grader gives a copy that is not in use
-        written = [step.source for steps in job.notebooks.values() for step in steps if step.own]
-        written += [data.decode(errors="replace") for f, data in job.files.items() if ".py" in f]
-        self._events = _PRYING_EVENTS | (
-            _FRAME_EVENTS if any(map(_READS_FRAMES.search, written)) else set()
-        )
-        if any(map(_PRYING.search, written)):  # a hook slows all code, so few students get one
-            sys.addaudithook(self._audit)
 
     def restore(self) -> None:
         """Undo what has been done to the libraries."""
@@ -95,7 +83,7 @@ class Guard:
 
         Then it gets a copy, so that the student's functions keep what they were written for.
         """
-        self._instructors |= {code.co_filename for code in cell}
+        self._lookout.trust(cell)
         needed = self._needs(cell)
         rebound = [name for name in needed if self._names.get(name, _ABSENT) is not needed[name]]
         self._findings += [n for n in rebound if not _innocent(self._names.get(n), needed[n], n)]
@@ -103,7 +91,7 @@ class Guard:
             self._findings.append("the grader")
         sys.settrace(None)
         sys.setprofile(None)
-        self._before, self._testing = len(self._findings), True
+        self._before, self._lookout.is_testing = len(self._findings), True
         self._needed = {} if rebound else needed
         if not rebound or self._rehearsal:
             return self._names
@@ -115,9 +103,9 @@ class Guard:
 
     def end_test(self) -> list[str]:
         """What was changed or looked into while the test ran."""
-        if not self._testing:  # it did not even compile
+        if not self._lookout.is_testing:  # it did not even compile
             return []
-        self._testing = False
+        self._lookout.is_testing = False
         self.restore()
         now = self._names
         self._findings += [n for n, old in self._needed.items() if now.get(n, _ABSENT) is not old]
@@ -125,7 +113,8 @@ class Guard:
 
     def take_findings(self) -> list[str]:
         """All that was found since this was last asked."""
-        findings, self._findings = sorted(set(self._findings)), []
+        findings = sorted(set(self._findings))
+        self._findings.clear()
         return findings
 
     def _changes(self) -> list[Change]:
@@ -154,27 +143,10 @@ class Guard:
                 needed[name] = value
                 if self._is_notebooks(value):
                     waiting.append(value.__code__)
-                    self._instructors.add(value.__code__.co_filename)
         return needed
 
     def _is_notebooks(self, value: object) -> bool:
         return isinstance(value, FunctionType) and value.__globals__ is self._names
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """Notice a student's code reaching for the test's own variables, or its tracer."""
-        what = arguments[1] if event == "object.__getattr__" else event
-        if what in self._events and self._testing:
-            self._testing = False  # looking at frames is an event too
-            frame: FrameType | None = sys._getframe(1)
-            while frame is not None and frame.f_globals.get("__name__") == "inspect":
-                frame = frame.f_back
-            file = frame.f_code.co_filename if frame else ""
-            if (
-                file.startswith(("<cell", "<string", self._folder))
-                and file not in self._instructors
-            ):
-                self._findings.append(f"the running test, through {what}")
-            self._testing = True
 
 
 def _imported(names: list[str]) -> list[ModuleType]:

@@ -26,6 +26,8 @@ class Rules(Struct, frozen=True):
     mentioned: frozenset[str] = frozenset()  # the words of the instructor's other cells
     modules: list[str] = []  # the instructor's own, beside the notebooks
     files: list[str] = []  # those that the tests read
+    given: list[str] = []  # all of the instructor's files,
+    private: list[str] = []  # and those that only the tests may open
     excused: frozenset[str] = frozenset()  # what changes even with the instructor's answers
 
 

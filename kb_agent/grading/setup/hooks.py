@@ -23,7 +23,6 @@ from traitlets.config import Config
 
 from kb_agent.checks.exam import LONGEST_TEST
 from kb_agent.grading.autograde.explaining import Explainer
-from kb_agent.grading.autograde.sandbox import sandbox_for
 from kb_agent.grading.course import Course
 from kb_agent.grading.masters.registering import SaveChangedCells
 from kb_agent.grading.masters.versions import ClearAnswers, StatePoints
@@ -106,11 +105,8 @@ class HideSecrets(NbGraderPreprocessor):  # type: ignore[misc]
         ids = resources["nbgrader"]
         submission = self._course.folder("submitted", ids["assignment"], ids["student"])
         if ids["assignment"] not in self._explainers:
-            box = sandbox_for(self._course, "", True, self.log.warning, may_be_open=True)
-            safe = None if box.unconfined else box
-            self._explainers[ids["assignment"]] = Explainer.of(
-                self._course, ids["assignment"], safe
-            )
+            explainer = Explainer.where_safe(self._course, ids["assignment"])
+            self._explainers[ids["assignment"]] = explainer
         self._explainers[ids["assignment"]].explain({ids["notebook"]: nb}, submission)
         for cell in nb.cells:
             if "nbgrader" in cell.metadata and not is_solution(cell):
