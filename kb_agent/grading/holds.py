@@ -26,7 +26,7 @@ class Reason(StrEnum):
     LATENESS = "lateness"
     LOWERED = "lowered"
     ALTERED = "altered"
-    WALLS = "walls"
+    LACKING = "lacking"
     NAMESAKE = "namesake"
     WRONG_ID = "wrong-id"
     GROUP = "group"
@@ -65,7 +65,8 @@ _REMEDIES = {
     "waive the penalty with {accept}",
     Reason.LOWERED: "run {accept}, or give a score with {give}",
     Reason.ALTERED: "read the work, and run {give} or {accept}",
-    Reason.WALLS: "run {grade} where bubblewrap works, or read the work and run {give} or {accept}",
+    Reason.LACKING: "install it (for multiprocessing, bubblewrap) and run {grade}; or, if the "
+    "loss is fair, run {accept}",
     Reason.NAMESAKE: "give `kb-agent course roster` the system's gradebook, or a list with an "
     "lms_user_id column, and collect again (with any worksheet as --times); or run {accept}",
     Reason.WRONG_ID: "if the id is the student's, give `kb-agent course roster` a list that has "

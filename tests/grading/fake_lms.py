@@ -96,6 +96,11 @@ class Lms:
 
     def import_(self, text):
         """Take in a filled gradebook. Numbers are then shown to two places."""
-        rows = list(csv.reader(io.StringIO(text.removeprefix("\ufeff"))))[-len(self.names) :]
-        for login, (*_, cell) in zip(self.names, rows, strict=True):
-            self.cells[login] = cell if cell in ("", "EX") else f"{float(cell):.2f}"
+        rows = csv.reader(io.StringIO(text.removeprefix("\ufeff")))
+        given = {tuple(row[:3]): row[-1] for row in rows}
+        for login in self.names:
+            *who, there = map(str, self._row(login).values())
+            cell = given.get(tuple(who[:3]))
+            self.cells[login] = f"{float(cell):.2f}" if cell and cell != "EX" else cell or ""
+            if cell is None:
+                self.cells[login] = there

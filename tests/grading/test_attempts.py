@@ -117,7 +117,8 @@ def test_an_extension_in_moodles_worksheet_is_honored(root, status, due):
 
     def exported(sheet):
         results = list(by_student(root).values())
-        return fill_gradebook(sheet, "ten", results, course=course).strip().rpartition(",")[2]
+        _, *rows = fill_gradebook(sheet, "ten", results, course=course).splitlines()
+        return "".join(row.rpartition(",")[2] for row in rows)
 
     configure(root, "late_policy(c, percent_a_day=10)")
     set_due(course := Course(root), "ten", DUE)

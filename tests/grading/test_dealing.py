@@ -2,6 +2,7 @@
 
 import pytest
 
+from kb_agent.files import InputError
 from kb_agent.grading.setup import dealing
 from kb_agent.problems import read_questions
 
@@ -24,3 +25,5 @@ def test_nobody_on_the_roster_shares_a_problem(size):
 def test_sharing_is_counted_among_ids_that_were_dealt_by_chance():
     deck, late = dealing.new_deck(read_questions("traversal"), "seed", []), map(str, range(31))
     assert dealing.sharing(deck, [*late]) >= 2
+    with pytest.raises(InputError, match="too few problems for the class"):
+        dealing.insist_on_different_sets(deck, [*map(str, range(31))])

@@ -5,13 +5,12 @@ import io
 import json
 import shutil
 import stat
-from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from kb_agent.files import InputError
 from kb_agent.grading import Course, adjust, change_roster, grade, set_due
-from kb_agent.grading.reports import lms_export
 from tests.grading.intake import by_student, collected, configure, enrolled, everything, version
 from tests.grading.sample import Work, submit, write_files
 
@@ -44,7 +43,7 @@ def held(root, assignment="ten"):
 
 
 def upload(cli, cells, *options, assignment="ten"):
-    """Export into a fresh gradebook that has these cells, and give the new ones."""
+    """Export into a fresh gradebook that has these cells, and give them after the import."""
     rows = zip(("Elm, Ada", "Fir, Bo", "Gum, Cy"), (101, 102, 103), cells, strict=True)
     lines = [f"Student,ID,{assignment} (7)", *(f'"{name}",{n},{cell}' for name, n, cell in rows)]
     write_files(Course().root.parent, {"grades.csv": "\n".join(lines)})
@@ -54,7 +53,9 @@ def upload(cli, cells, *options, assignment="ten"):
 def again(cli, *options, assignment="ten"):
     done = cli("course", "export", assignment, "--canvas", "../grades.csv", *options)
     assert done.status == 0, done.err
-    return [row[-1] for row in csv.reader(io.StringIO(done.out))][1:], done.err
+    texts = Path("../grades.csv").read_text(), done.out
+    cells = {row[1]: row[-1] for text in texts for row in csv.reader(io.StringIO(text))}
+    return list(cells.values())[1:], done.err
 
 
 def test_a_held_score_stays_out_of_the_lms_but_in_the_plain_table(term, cli):
@@ -72,16 +73,22 @@ def test_a_grade_that_a_person_typed_is_kept_until_export_is_told(term, cli):
     adjust(Course(), "ten", "bo", 9.5, "a fair point")
     cells, said = upload(cli, ["0.00", "9.00", "3"])
     assert cells == ["0.00", "9.5", "3"] and "ada (has 0.00, would get 10)" in said
-    assert again(cli)[0] == cells  # the same download, filled in twice
     assert upload(cli, ["0.00", "9.00", "3"])[0] == ["0.00", "9.00", "3"]  # 9 was typed back
-    assert again(cli, "--overwrite", "Bo Fir")[0] == ["0.00", "9.5", "3"]
+    assert upload(cli, ["0.00", "9.00", "3"], "--overwrite", "Bo Fir")[0] == ["0.00", "9.5", "3"]
     assert upload(cli, ["EX", "1", "3"], "--overwrite", "all")[0] == ["EX", "9.5", "3"]
 
 
-def test_a_download_is_filled_in_again_only_at_the_same_sitting(term, cli, monkeypatch):
-    assert "download it again" not in upload(cli, ["", "", ""])[1]
-    assert "download it again" in again(cli)[1]
-    monkeypatch.setattr(lms_export, "_ONE_SITTING", timedelta())
+def test_the_upload_has_only_the_rows_that_change(term, cli):
+    """So it cannot undo a grade that is typed for one of the others after the download."""
+    write_files(term.parent, {"grades.csv": "Student,ID,ten (7)\nA,101,\nB,102,9\nC,103,\nD,104,2"})
+    done = cli("course", "export", "ten", "--canvas", "../grades.csv")
+    assert done.out.splitlines() == ["Student,ID,ten (7)", "A,101,10"]
+
+
+def test_a_download_from_before_the_last_export_is_refused(term, cli):
+    upload(cli, ["", "", ""], assignment="pair")  # which has no final score, and so does not count
+    again(cli, assignment="pair")
+    upload(cli, ["", "", ""])
     done = cli("course", "export", "ten", "--canvas", "../grades.csv")
     assert done.status == 2 and "older than the last export" in done.err
 

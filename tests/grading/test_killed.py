@@ -23,9 +23,13 @@ from sqlalchemy import event
 from sqlalchemy.orm import Session
 
 from kb_agent import grading
+from kb_agent.cli._app import build, main
 from kb_agent.files import InputError
 from kb_agent.grading import Course
 from kb_agent.grading.autograde.sandbox import Sandbox
+from kb_agent.grading.exams import printing, quiz
+from kb_agent.grading.setup import dealing
+from kb_agent.grading.walls import bubblewrap
 from tests.grading.intake import enrolled
 from tests.grading.sample import Work, answer_cell, checking_cell, notebook, write_files, zipped
 
@@ -36,7 +40,9 @@ RANDOM = r"\b[0-9a-f]{32}\b|\b[0-9a-f]{64}\b|\d{4}-\d\d-\d\dT[\d:.]+"
 
 def master(*more):
     test = checking_cell("test-f", "assert f(1) == 2", "assert f(2) == 4")
-    return nbformat.writes(notebook(answer_cell("f", "f(x)", "return 2 * x"), test, *more))
+    made = notebook(answer_cell("f", "f(x)", "return 2 * x"), test, *more)
+    made.metadata.kb_agent = {"tournament": {"count": 2}}
+    return nbformat.writes(made)
 
 
 def edit_and_release(root):
@@ -45,8 +51,37 @@ def edit_and_release(root):
 
 
 def export(root):
-    results = grading.results(course := Course(root), "hw")
-    grading.fill_gradebook(root.parent / "grades.csv", "hw", results, course=course)
+    results, grades = grading.results(course := Course(root), "hw"), root.parent / "grades.csv"
+    grading.fill_gradebook(grades, "hw", results, course=course, out=root / "upload.csv")
+
+
+def typed(line):
+    """A command as an instructor gives it, in the course's folder."""
+
+    def command(root):
+        words = [word.replace("./", f"{root}/") for word in line.split()]
+        with pytest.raises(SystemExit) as ended:
+            main(["course", *words, "--course", str(root)])
+        assert not ended.value.code
+
+    return command
+
+
+def once(function):
+    """For what is slow and writes nothing. Typst's threads would not even survive a fork."""
+    seen = {}
+
+    def remembered(*arguments):
+        if (key := repr([getattr(each, "data", each) for each in arguments])) not in seen:
+            seen[key] = function(*arguments)
+        return seen[key]
+
+    return remembered
+
+
+def in_place_of_jupyterlite(folder, *_):
+    """It takes a minute and a network, and writes only in the draft."""
+    write_files(folder, {"jupyter-lite.json": "{}"})
 
 
 COMMANDS = {
@@ -65,6 +100,16 @@ COMMANDS = {
     "upgrade": lambda root: grading.upgrade_course(Course(root), root.parent / "new"),
     "grade again": lambda root: grading.grade(Course(root), "hw"),
     "release": edit_and_release,
+    "export a table": typed("export --out ./scores.csv"),
+    "report": typed("report hw --out ./report.html"),
+    "similar": typed("similar hw --out ./similar.html"),
+    "tournament": typed("tournament hw"),
+    "problems": typed("problems set1 --questions traversal:1"),
+    "exam": typed("exam Midterm --questions traversal:1 --versions 1 --out ./midterm"),
+    "quiz": typed("quiz Week1 --questions odds:1 --moodle --out ./quiz.xml"),
+    "handout": typed("handout --out ./handout"),
+    "site": typed("site --out ./site"),
+    "site again": typed("site --out ./site --url https://example.edu/"),
 }
 
 
@@ -134,6 +179,14 @@ def term(tmp_path_factory):
         patch.setattr(Sandbox, "run", remembered)
         patch.setattr(Sandbox, "_disproof", lambda box: None)
         patch.setattr(nbgrader.api, "get_alembic_version", cache(nbgrader.api.get_alembic_version))
+        patch.setattr("kb_agent.grading.site.lite.write_lite", in_place_of_jupyterlite)
+        for module, names in {printing: "typeset can_show", quiz: "problems_for item"}.items():
+            for name in names.split():
+                patch.setattr(module, name, once(getattr(module, name)))
+        patch.setattr("kb_agent.grading.site.student_wheel._package", dict)  # less the library
+        patch.setattr("kb_agent.cli._app.build", cache(build))
+        patch.setattr(bubblewrap, "commands", once(bubblewrap.commands))
+        patch.setattr(dealing, "_MOST", 5)
         root = home / "course"
         for name, command in COMMANDS.items():
             restore(root, home / f"before {name}")
@@ -158,7 +211,8 @@ def test_a_command_that_is_killed_and_run_again_leaves_what_a_clean_run_does(ter
         if name == "roster":  # whichever command comes next, the students have their groups
             assert {each.group for each in grading.results(Course(root), "hw")} <= {"Red"}
         COMMANDS[name](root)
-        assert sorted(state(root).items() ^ clean.items()) == [], f"killed at write {at}"
+        differing = {file for file, _ in state(root).items() ^ clean.items()}
+        assert not differing, f"killed at write {at}"
     print(f"{name}: killed at each of {at} writes")
     assert at >= 3
 

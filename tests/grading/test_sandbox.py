@@ -149,7 +149,7 @@ def test_under_landlock_a_pool_earns_its_points_and_what_cannot_work_is_held(roo
         submit(root, student, Work(root).body("base", *body))
     found = grade(Course(root), "ten").results
     assert [(each.score, [hold.reason for hold in each.holds]) for each in found] == [
-        (0, ["walls"]),
+        (0, ["lacking"]),
         (10, []),
         (0, []),
     ]

@@ -51,8 +51,8 @@ def test_only_graded_work_has_a_score_and_names_stay_text():
 )
 def test_one_column_of_canvas_s_gradebook_is_filled(tmp_path, delimiter, encoding, above, score):
     file, warnings = saved(tmp_path, CANVAS, delimiter, encoding, above), []
-    expected = [row[:4] for row in CANVAS]  # other columns would undo newer grades
-    expected[3][3], expected[4][3], expected[5][0] = score, "0", "'=SUM(A1)"
+    expected = [row[:4] for row in CANVAS[:5]]  # the rest would undo newer grades
+    expected[3][3], expected[4][3] = score, "0"
     assert parsed(fill_gradebook(file, "ex0", RESULTS, warn=warnings.append), delimiter) == expected
     assert warnings == ["no score, so left as they were: '=SUM(A1)'"]
 

@@ -88,12 +88,13 @@ def export(
             column=column,
             scale=scale,
             overwrite=overwrite or (),
+            out=out,
             warn=warn,
             say=changes.append,
         )
     if out is None:
         print(text.removeprefix("\ufeff").replace("\r\n", "\n"), end="")
-    else:
+    elif not given:
         write_private(out, text)
     tell = complain if out is None else say  # standard output may hold the table
     for line in changes:
@@ -102,7 +103,7 @@ def export(
         everyone = [each for results in term.values() for each in results]
         say(f"Wrote {out}: {f'{len(changes)} changed' if given else statuses(everyone)}.")
     for system, _ in given:
-        if advice := system_called(system).import_advice:
+        if advice := system_called(system).import_advice if changes else "Nothing needs importing.":
             tell(advice)
     for name in () if given else term:
         warn_of_holds(name, term[name], named=len(term) > 1)

@@ -26,7 +26,7 @@ def problems(
     if made.sharing:
         warn(f"{made.sharing} students share a problem with another: its kind has too few")
     if not made.students:
-        say("With no roster, problems go by chance, so a few students may have one in common.")
+        say("With no roster, problems go by chance, so two students may have one in common.")
         say("Run `kb-agent course roster` before you export: it tells whose each id is.")
     if made.own_kinds:
         say(f"For {', '.join(made.own_kinds)}, the notebook holds all of your kinds.py.")

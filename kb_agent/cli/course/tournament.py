@@ -29,6 +29,7 @@ def tournament(
 ) -> None:
     """Play the class's agents on the same hidden caves, and write a leaderboard with replays."""
     from kb_agent import grading
+    from kb_agent.grading.storage.secrecy import private_folder
 
     if out is not None and out.suffix.lower() != ".html":
         raise InputError("the name must end in .html", out)
@@ -43,6 +44,6 @@ def tournament(
         notes = "; ".join(filter(None, ["" if names else f"Agent {number}", each.note, forfeits]))
         score = f"{mean:7.1f} ± {high - mean:<5.1f}"
         say(f"{each.rank:3}  {each.student:{width}}  {score} {notes}".rstrip())
-    out = out or home.root / "tournament" / f"{board.assignment}.html"
+    out = out or private_folder(home.root / "tournament") / f"{board.assignment}.html"
     board.write(out, names=names)
     say(f"Wrote {out}. Each agent played the same {len(board.caves)} caves.")

@@ -149,10 +149,11 @@ class Autograder:
             marked.marks[name], marked.notebooks[name] = marks, rebuilt[name].notebook()
             said = [*answers[name].notes, *_stoppages(marks)]
             if any(mark.score != mark.points for mark in marks.values() if mark.points):
-                said += _lacks(answers[name], marked.files)
+                lacks = _lacks(answers[name], marked.files)
                 if shares and self._sandbox.walls not in ("bubblewrap", None):
-                    cause = f"{name}.ipynb uses multiprocessing, which these walls partly forbid"
-                    marked.holds.append(Hold(Reason.WALLS, cause))
+                    lacks.append("uses multiprocessing, of which this grader has only a part")
+                said += lacks
+                marked.holds += [Hold(Reason.LACKING, f"{name}.ipynb {each}") for each in lacks]
             if gained:
                 said.append(
                     f"ran all of the student's cells, in their order, for {first_few(gained)}"

@@ -136,7 +136,7 @@ class _Books:
             return False
         if record.autograded != digest_of(self.folder("autograded", student), ".ipynb"):
             return False
-        if any(hold.reason in (Reason.MASTER_FAILS, Reason.WALLS) for hold in record.holds):
+        if any(hold.reason in (Reason.MASTER_FAILS, Reason.LACKING) for hold in record.holds):
             return False  # the cause may lie outside the course, and have been mended
         if {each.name for each in self._shelved(student)} - {a.shelf for a in record.earlier}:
             return False

@@ -59,7 +59,7 @@ def main() -> None:
     if cause := _wrong_id(task, marked, packed.students):
         advice = "Submit the problems of your own id, or ask your instructor to give a score."
         _withhold(f"This has no score, as {cause}. {advice}", cause)
-    if doubts := [str(h) for h in marked.holds if h.reason in (Reason.ALTERED, Reason.WALLS)]:
+    if doubts := [str(h) for h in marked.holds if h.reason is Reason.ALTERED]:
         _withhold("This has no score until your instructor has read it.", "; ".join(doubts))
     explained = _notebooks(marked)
     again = None if box.unconfined else public

@@ -1,6 +1,5 @@
 """Fills in the gradebook that a system exported: final scores only, and never over a person's."""
 
-import hashlib
 from collections.abc import Callable, Collection
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -8,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from os import PathLike
 from pathlib import Path
 
-from kb_agent.files import InputError, excerpt, first_few, read_bytes
+from kb_agent.files import InputError, excerpt, first_few
 from kb_agent.grading.course import Course
 from kb_agent.grading.holds import Hold, Reason
 from kb_agent.grading.lms import system_called
@@ -21,12 +20,12 @@ from kb_agent.grading.reports.wording import list_of_holds
 from kb_agent.grading.roster import identity_of
 from kb_agent.grading.scores import Result
 from kb_agent.grading.storage.decisions import EVERYONE, Decisions, Exported
+from kb_agent.grading.storage.secrecy import write_private
 
 Say = Callable[[str], None]
 
 _EXCUSED = ("ex", "na", "excused", "exempt", "exempted")
 _NOISE = 0.005  # points
-_ONE_SITTING = timedelta(hours=1)  # in which one download may be filled in again and again
 
 
 def fill_gradebook(
@@ -39,14 +38,15 @@ def fill_gradebook(
     column: str | None = None,
     scale: bool | None = None,
     overwrite: Collection[str] = (),
+    out: str | PathLike[str] | None = None,
     warn: Say = lambda message: None,
     say: Say = lambda message: None,
 ) -> str:
     """What a system exported, filled in and ready to import. `say` is told of each changed cell.
 
     A cell changes only if it is empty, or holds what was last written there for this `course`, or
-    its student is in `overwrite`, which may hold "all". Other assignments' columns are left out,
-    as importing them would undo newer grades.
+    its student is in `overwrite`, which may hold "all". The other rows and assignments are left
+    out, as importing them would undo newer grades. The text is also written to any file `out`.
     """
     listing = ClassList.read(gradebook, assignment, system_called(system) if system else None)
     if (lms := listing.system) is None:
@@ -58,7 +58,6 @@ def fill_gradebook(
     with course.lock() if course else nullcontext():
         decisions = Decisions.load(course.root, assignment) if course else Decisions()
         sent = decisions.exported.setdefault(f"{lms}: {heading(column or assignment)}", {})
-        _insist_on_fresh(table, lms, [sent[student].when for student in rows.keys() & sent.keys()])
         filler = _Filler(lms, table, ours, sent, _named(overwrite, results))
         for each in results:
             if (row := rows.get(each.student.id)) and not each.is_final and not each.holds:
@@ -67,6 +66,9 @@ def fill_gradebook(
                 filler.fill(
                     each.student.id, row, None if each.score is None else each.score * factor
                 )
+        text = _text(lms, table, ours, {each.row.line for each in listing.students} - filler.lines)
+        if out is not None:  # first: an export that did not come about must not be on record
+            write_private(out, text)
         if course and not course.is_read_only:
             decisions.save(course.root, assignment)
     for line in filler.changes:
@@ -75,7 +77,7 @@ def fill_gradebook(
         warn(line)
     for line in list_of_holds(assignment, results):
         warn(line)
-    return _text(lms, table, ours)
+    return text
 
 
 @dataclass
@@ -88,6 +90,7 @@ class _Filler:
     sent: dict[str, Exported]
     overwrite: set[str]
     changes: list[str] = field(default_factory=list)
+    lines: set[int] = field(default_factory=set)  # of the rows that were changed
     _typed: list[str] = field(default_factory=list)
     _fixed: list[str] = field(default_factory=list)
     _to_excuse: list[str] = field(default_factory=list)
@@ -95,9 +98,7 @@ class _Filler:
     _behind: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        # Two downloads with the same content are still two: someone may have typed a grade back.
-        when = Path(self.table.file).stat().st_mtime_ns
-        self._download = hashlib.sha256(b"%d %b" % (when, read_bytes(self.table.file))).hexdigest()
+        self._saved = datetime.fromtimestamp(Path(self.table.file).stat().st_mtime, UTC)
         self._decimal = _decimal_mark(self.table)
 
     def fill(self, student: str, listed: Listed, score: float | None) -> None:
@@ -108,9 +109,10 @@ class _Filler:
             remark = f" (it is {figure(round(score, 2))}, but {self.lms} takes no more)"
             score = self.column.most
         new = self.lms.excused if score is None else figure(round(score, 2))
-        is_ours = last is not None and (
-            _is_same(found, last.wrote) or (last.download, last.found) == (self._download, found)
-        )
+        is_ours = last is not None and _is_same(found, last.wrote)
+        if last and not is_ours and self._saved < last.when:
+            cause = "this file is older than the last export, and would undo grades typed in "
+            raise InputError(f"{cause}{self.lms} since; download it again", self.table.file)
         if score is None and heading(found) in _EXCUSED:
             return
         if not new:
@@ -118,12 +120,12 @@ class _Filler:
         elif self.lms.is_locked(self.table, listed.row):
             self._fixed += [] if _is_same(found, new) else [f"{student} (locked)"]
         elif not found or is_ours or self._is_told(student, found):
-            if last and not _is_same(found, last.wrote) and (is_ours or not found):
+            if last and not found:
                 self._behind.append(student)
-            when = last.when if last and last.download == self._download else datetime.now(UTC)
-            self.sent[student] = Exported(new, found, self._download, when)
+            self.sent[student] = Exported(new, datetime.now(UTC))
             if not _is_same(found, new):
                 cells[at] = new.replace(".", self._decimal)
+                self.lines.add(listed.row.line)
                 self.changes.append(f"{student}: {found or 'empty'} -> {cells[at]}{remark}")
         elif heading(found) in _EXCUSED:
             self._fixed.append(f"{student} ({found})")
@@ -135,6 +137,7 @@ class _Filler:
         cells, at, last = listed.row.cells, self.column.at, self.sent.get(student)
         if last and _is_same(found := self.lms.grade_in(cells[at]), last.wrote):
             cells[at] = ""
+            self.lines.add(listed.row.line)
             self.changes.append(f"{student}: {found} -> empty")
             self._withdrawn.append(student)
 
@@ -148,7 +151,7 @@ class _Filler:
         lines = [
             (
                 f"kept, since this is not what export last wrote: {', '.join(self._typed)}; "
-                "--overwrite STUDENT, or --overwrite all, replaces them",
+                "to replace them, download it again and give --overwrite STUDENT or all",
                 self._typed,
             ),
             (
@@ -168,14 +171,6 @@ class _Filler:
             ),
         ]
         return [line for line, students in lines if students]
-
-
-def _insist_on_fresh(table: Table, lms: System, exports: list[datetime]) -> None:
-    """A file from before an export does not show the grades that were typed since."""
-    saved = datetime.fromtimestamp(Path(table.file).stat().st_mtime, UTC)
-    if any(saved < when < datetime.now(UTC) - _ONE_SITTING for when in exports):
-        cause = f"this file is older than the last export, and would undo grades typed in {lms}"
-        raise InputError(f"{cause} since; download it again", table.file)
 
 
 def _is_same(one: str, other: str) -> bool:
@@ -297,11 +292,11 @@ def _unmatched(
     ]
 
 
-def _text(lms: System, table: Table, ours: ScoreColumn) -> str:
+def _text(lms: System, table: Table, ours: ScoreColumn, left_out: set[int]) -> str:
     wanted = [at for at, title in enumerate(table.header) if at == ours.at or lms.goes_back(title)]
     exact = {at for at in wanted if lms.is_imported_as_is(table.header[at])}
     lines = [[inert(table.header[at]) for at in wanted]]
-    for row in table.rows:
+    for row in (row for row in table.rows if row.line not in left_out):
         lines.append([row.as_saved[at] if at in exact else inert(row.cells[at]) for at in wanted])
     return csv_text(lines, table.delimiter, as_is=True)
 

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import Any
 
 from kb_agent.checks.problem_sets.deck import VERSION, Deck, Pile
+from kb_agent.files import InputError
 from kb_agent.notebook.matching.student_ids import plain_id
 from kb_agent.parallel import with_progress
 from kb_agent.problems import Question, problem
@@ -32,6 +33,18 @@ def new_deck(questions: list[Question], seed: str, students: Collection[str]) ->
         piles.append(Pile(*question, salt, [0] * (len(ids) // 2 + 1), problems))
         _choose_shifts(piles[-1], ids)
     return Deck(VERSION, piles)
+
+
+def insist_on_different_sets(deck: Deck, students: Collection[str]) -> None:
+    """Refuse a deck from which two of the class would get the same whole set, or well might."""
+    ids = {plain_id(student) for student in students}
+    if len({tuple(pile.place(each) for pile in deck.piles) for each in ids}) < len(ids):
+        raise InputError("these kinds have too few problems for the class: add a question")
+    if not ids and math.prod(len(pile.problems) for pile in deck.piles) < _SETS:
+        raise InputError(
+            "with no roster and so few questions, two students might get the same set: "
+            "run `kb-agent course roster` first, or set more questions"
+        )
 
 
 def sharing(deck: Deck, students: Collection[str]) -> int:

@@ -9,10 +9,11 @@ import nbformat
 
 from kb_agent.files import InputError, excerpt, read_text
 from kb_agent.grading.course import Course
+from kb_agent.grading.masters.fingerprints import files_in
 from kb_agent.grading.masters.problem_set import master_of
 from kb_agent.grading.masters.versions import notebook_text
 from kb_agent.grading.roster import Roster
-from kb_agent.grading.setup.dealing import new_deck, sharing
+from kb_agent.grading.setup.dealing import insist_on_different_sets, new_deck, sharing
 from kb_agent.grading.setup.releasing import release_assignment
 from kb_agent.grading.storage.seed import seed_for
 from kb_agent.grading.storage.transaction import transaction
@@ -33,7 +34,9 @@ def make_problem_set(
 ) -> MadeSet:
     """Write the master for a list such as "safe-squares:2,odds:1", try it, and release it."""
     with course.lock():
-        _insist_on_new(course, name)
+        if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
+            cause = "a name has up to 40 letters, digits, '-' and '_', such as set1"
+            raise InputError(f"{cause}, not {excerpt(name)}")
         load_kinds(course.root)
         asked = read_questions(questions)
         own = sorted(
@@ -42,24 +45,26 @@ def make_problem_set(
         with course.gradebook() as book:
             students = list(Roster(course, book).people)
         deck = new_deck(asked, seed_for(course.root, name) or secrets.token_hex(), students)
+        insist_on_different_sets(deck, students)
         master = master_of(name, deck, read_text(course.root / KINDS_FILE).strip() if own else "")
         text = notebook_text(nbformat.from_dict(master))  # type: ignore[no-untyped-call]
-        with transaction(course.root) as changes:
-            changes.write_folder(course.folder("source", name), {f"{name}.ipynb": text.encode()})
+        source, files = course.folder("source", name), {f"{name}.ipynb": text.encode()}
+        if is_new := files_in(source) != files:  # else this very command was cut short
+            _insist_on_new(course, name)
+            with transaction(course.root) as changes:
+                changes.write_folder(source, files)
         try:
             release_assignment(course, name, warn=warn)
         except InputError:
-            with transaction(course.root) as changes:
-                changes.remove(course.folder("source", name))
+            if is_new:
+                with transaction(course.root) as changes:
+                    changes.remove(source)
             raise
     return MadeSet(len(asked), len(students), sharing(deck, students), own)
 
 
 def _insist_on_new(course: Course, name: str) -> None:
     """A set is never made over another, since students may be at work on that one's problems."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,39}", name):
-        cause = "a name has up to 40 letters, digits, '-' and '_', such as set1"
-        raise InputError(f"{cause}, not {excerpt(name)}")
     for folder in course.folder("source", name).parent.glob("*"):
         if folder.name.casefold() == name.casefold():
             raise InputError(

@@ -1,5 +1,8 @@
 """Puts a site together, beside its folder, and moves it into place when it is whole."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
@@ -40,10 +43,7 @@ def build_site(
     notebooks, others = handed_out(course)
     title = title_of(course)
     target.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        TemporaryDirectory(dir=target.parent, prefix=".site-") as beside,
-        TemporaryDirectory() as scratch,
-    ):
+    with _folder_beside(target) as beside, TemporaryDirectory() as scratch:
         draft = Path(beside, "new")
         draft.mkdir()
         files = as_files(notebooks, others)
@@ -67,6 +67,18 @@ def build_site(
             target.rename(Path(beside, "old"))
         draft.rename(target)
     return list(notebooks)
+
+
+@contextmanager
+def _folder_beside(target: Path) -> Iterator[Path]:
+    """Always the same one, so that the next build clears away what a killed one left."""
+    folder = target.with_name(f".{target.name}.building")
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _refuse_to_replace_other_files(target: Path) -> None:

@@ -37,9 +37,7 @@ class Exported(msgspec.Struct, frozen=True):
     """What was last written in one cell of a system's gradebook."""
 
     wrote: str
-    found: str  # what the cell held
-    download: str  # tells which file it was, since the same one may be filled in again
-    when: datetime  # it was first filled in
+    when: datetime
 
 
 class Decisions(msgspec.Struct, omit_defaults=True):
