@@ -54,7 +54,7 @@ def evaluate(
         typer.Option(
             "--agent",
             metavar="FILE[:Class]",
-            help="Enter a policy, or the agent in a .py file or notebook. Repeatable.",
+            help="Enter a policy, or your own agent in a .py file or notebook. Repeatable.",
         ),
     ] = None,
     tell_size: TellSize = False,

@@ -50,7 +50,7 @@ def run(
     agent: Annotated[
         str | None,
         typer.Option(
-            metavar="FILE[:Class]", help="Play with the agent in this .py file or notebook."
+            metavar="FILE[:Class]", help="Play with your own agent, in this .py file or notebook."
         ),
     ] = None,
     tell_size: TellSize = False,
