@@ -84,24 +84,25 @@ def test_an_ambiguous_gradebook_is_refused(tmp_path, rows, cause):
 @pytest.mark.parametrize(
     ("text", "filled"),
     [
-        ("Student,ID,Ex0 (1)\nAda,101,EX\n", "EX"),
-        ("Student,ID,Ex0 (1)\nAda,101,N/A\n", "N/A"),
+        ("Student,ID,Ex0 (1)\nAda,101,EX\n", None),
+        ("Student,ID,Ex0 (1)\nAda,101,N/A\n", None),
         ("LastName,FirstName,ID,Quiz (2),Ex0 (1)\nL,Ada,101,4,\n", "7.5"),
         ("Username,Ex0 [Total Pts: 10 Score] |1\nbkim,Needs Grading\n", "0"),
-        ("Username,Ex0 [Total Pts: 10 Score] |1\nbkim,Exempt\n", "Exempt"),
+        ("Username,Ex0 [Total Pts: 10 Score] |1\nbkim,Exempt\n", None),
         ("OrgDefinedId,Username,Ex0 Text Grade,Ex0 Points Grade\n#9,#bkim,a,\n", "0"),
         ("Identifier,Email address,Grade can be changed,Grade\nParticipant 1,bkim@u,Yes,\n", "0"),
-        ("Identifier,Email address,Grade can be changed,Grade\nParticipant 1,bkim@u,No,3\n", "3"),
+        ("Identifier,Email address,Grade can be changed,Grade\nParticipant 1,bkim@u,No,3\n", None),
     ],
 )
 def test_each_system_s_cell_is_filled_unless_it_is_excused_or_locked(tmp_path, text, filled):
     (tmp_path / "grades.csv").write_text(text)
     warnings = []
-    header, row = parsed(
+    header, *rows = parsed(
         fill_gradebook(tmp_path / "grades.csv", "ex0", RESULTS, warn=warnings.append)
     )
-    assert row[-1] == filled and not {"Quiz (2)", "Ex0 Text Grade"} & set(header)
-    assert any("left as" in warning for warning in warnings) == (filled not in ("0", "7.5"))
+    assert [row[-1] for row in rows] == ([filled] if filled else [])
+    assert not {"Quiz (2)", "Ex0 Text Grade"} & set(header)
+    assert any("left as" in warning for warning in warnings) == (not filled)
 
 
 @pytest.mark.parametrize(
