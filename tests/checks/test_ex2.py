@@ -33,6 +33,25 @@ ALL_EQUAL = (
     " for q in (p.args if isinstance(p, Equivalent) else [p])}) == 1"
 )
 FIRST_ROWS = "in list(all_models(kb.free_symbols | query.free_symbols))[:4000]"
+SAMPLE = (
+    "in sorted(all_models(kb.free_symbols | query.free_symbols),"
+    " key=lambda row: hash((*row.values(), 1)))[:3000]"
+)
+SHALLOW = """
+def has_arrow(s, depth=4):
+    deeper = depth and any(has_arrow(part, depth - 1) for part in s.args)
+    return isinstance(s, Implies | Equivalent) or deeper
+
+def eliminate_arrows(s):
+    if not has_arrow(s):
+        return s
+    parts = [eliminate_arrows(part) for part in s.args]
+    if isinstance(s, Implies):
+        return ~parts[0] | parts[1]
+    if isinstance(s, Equivalent):
+        return (~parts[0] | parts[1]) & (~parts[1] | parts[0])
+    return s.func(*parts)
+"""
 GIVES_UP = """
 def dpll(clauses, ends=None):
     ends = [] if ends is None else ends
@@ -71,6 +90,10 @@ MISTAKES = {
     "only the first rows": (
         "entails", ("in all_models(kb.free_symbols | query.free_symbols)", FIRST_ROWS), "X11",
     ),
+    "only a sample of the rows": (
+        "entails", ("in all_models(kb.free_symbols | query.free_symbols)", SAMPLE), "gave True",
+    ),
+    "arrows are sought only four levels down": ("eliminate", SHALLOW, "still has an arrow"),
     "only the first clauses": (
         "distribute", ("in product(*groups)]", "in list(product(*groups))[:250]]"), "W0",
     ),

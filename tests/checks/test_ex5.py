@@ -34,6 +34,16 @@ def forward_chain(facts, rules):
     return known
 """
 FORWARDS_IF_SMALL = (START, "len(rules) < 20 and forward_chain(facts, rules)")
+IN_TURN = "false[_ % 20] if len(false) == 20 else random.choice(false)"
+SHORTEST = "random.choice([c for c in false if len(c) == min(map(len, false))])"
+LIKELIEST = (
+    "conclusion in sorted((r for r in rules if r[1] == symbol),"
+    " key=lambda r: len(set(r[0]) - facts))[:3]:"
+)
+SUPPORTED = (
+    "(proofs, 2) if all(len(c) > 1 for c in clauses) else"
+    " [p for p in combinations(proofs, 2) if any(len(c) == 1 or c not in clauses for c in p)]"
+)
 FLIP = "model = (model - {opposite(literal)}) | {literal}"
 
 # The answer cell, an edit, and words that the failure must have.
@@ -76,7 +86,12 @@ MISTAKES = [
     ("proof-forward", SWEEPS, "in reverse order"),
     ("proof-walksat", ("random.choice(false)", "random.choice(false[:10])"), "never tried one"),
     ("proof-walksat", ("sorted(picked))", "sorted(picked)[:3])"), "any literal"),
-    ("proof-walksat", ("range(max_flips)", "range(min(max_flips, 2000))"), "expected about 500"),
+    ("proof-walksat", ("range(max_flips)", "range(min(max_flips, 2000))"), "expected 5000"),
+    ("proof-walksat", ("random.choice(false)", SHORTEST), "never tried one"),
+    ("proof-walksat", ("random.choice(false)", IN_TURN), "in a pattern"),
+    ("proof-walksat", ("random.random() < p", "int((_ + 1) * p) > int(_ * p)"), "in a pattern"),
+    ("proof-backward", ("conclusion in rules:", LIKELIEST), "gave None, but Z1 follows"),
+    ("proof-refute", ("(proofs, 2)", SUPPORTED), "no model satisfies these clauses"),
     ("proof-refute", ("if not new:", "if not new or len(proofs) > 60:"), "no model"),
     ("proof-resolvents", (REST, "(a | b) - {literal, opposite(literal)}"), "does not follow"),
     ("proof-resolvents", ("if not any", "if True or any"), "a literal and its opposite"),
@@ -89,7 +104,7 @@ MISTAKES = [
     ("proof-witnesses", ('clause("A"), clause("A B")', 'clause("A B"), clause("A")'), "not follow"),
     ("proof-best-flip", ("(model - {opposite(literal)})", "model"), "which satisfies 1"),
     ("proof-walksat", (FLIP, "model = model | {literal}"), "one literal for each"),
-    ("proof-walksat", ("< p", "> p"), "called choose 0 times, expected 60"),
+    ("proof-walksat", ("< p", "> p"), "called choose 0 times, expected 5000"),
     ("proof-walksat", ("random.choice(false)", "false[0]"), "pick among them at random"),
     ("proof-walksat", ("random.choice(sorted(picked))", "min(picked)"), "any literal"),
     ("proof-walksat", ("random.choice([symbol, opposite(symbol)])", "symbol"), "a random value"),

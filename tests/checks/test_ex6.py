@@ -17,6 +17,8 @@ def mark(cell, edit, **others):
 
 
 SAME_AGAIN = "if percepts[max(t - 2, 0) : t] == [percept] * 2: continue"
+ONLY_EVEN = ("countermodel(~goal(t))", "countermodel(~goal(t) | (t > 12 and t % 2 == 1))")
+MIDDLE = "if t == 8 and len(actions) == 16: continue"
 GOLD_AXIOM = "iff(have_gold(t + 1), have_gold(t) | (does(GRAB, t) & at(cave.gold, t))),"
 SCREAM_AXIOM = "iff(scream(t + 1), does(SHOOT, t) & have_arrow(t) & wumpus_alive(t) & aimed),"
 
@@ -86,6 +88,8 @@ def test_a_right_answer_in_another_style_gets_its_points(cell, edit):
             ("    return {", "    kb.tell(True)\n    kb.retract(True)\n    return {"),
             "only ask",
         ),
+        ("history", ("        felt = (", f"        {MIDDLE}\n        felt = ("), "not possible"),
+        ("satplan", ONLY_EVEN, "at time 13,"),
         ("satplan", ("t_max + 1", "t_max"), "there is a plan of 3 actions"),
         ("satplan", ("exactly(1, ", "any_of("), "satplan gave"),
         ("heist", ("~any_of([at(pit, t + 1) for pit in cave.pits]),", ""), "fell into a pit"),

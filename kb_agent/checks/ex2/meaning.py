@@ -1,8 +1,9 @@
 """Checks for writing sentences, for truth in a model, and for entailment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import pairwise
+from random import Random
 from typing import Any
 
 from sympy import And, Atom, Basic, Equivalent, Implies, Not, Or, lambdify, symbols
@@ -39,16 +40,25 @@ def check_holds(exam: Exam, holds: Callable[[Any, answers.Model], object]) -> No
     deep = reduce(lambda inner, kind: kind(A, ~inner), [Implies, Equivalent] * 8, B)
     cases = truth.sentences(exam, CONNECTIVES, small, 6)
     for sentence in cases + exam.once([*truth.stacked(CONNECTIVES), deep, And(*many), Or(*many)]):
-        hint = f"look at your case for {type(sentence).__name__}. "
-        if isinstance(sentence, Not):
-            hint += "Its part may be a whole sentence. To turn True into False use `not`, not ~."
-        else:
-            hint += f"It has {len(sentence.args)} parts here, and each may be a whole sentence."
-        written = str(sentence)  # once: sympy is slow to print
-        for model in truth.models(sentence):
-            doing = f"holds({written}, {truth.in_words(model)})"
-            got = exam.call(doing, holds, sentence, dict(model))
-            exam.expect(doing, got, answers.holds(sentence, model), hint if sentence.args else "")
+        _holds_in(exam, holds, sentence, truth.models(sentence))
+    for kinds in exam.once([(And, Or), (Implies,), CONNECTIVES]):
+        for sentence, rest in truth.buried(A >> B, kinds):
+            _holds_in(exam, holds, sentence, (model | rest for model in truth.models(A, B)))
+
+
+def _holds_in(
+    exam: Exam, holds: Callable[..., object], sentence: Any, models: Iterable[answers.Model]
+) -> None:
+    hint = f"look at your case for {type(sentence).__name__}. "
+    if isinstance(sentence, Not):
+        hint += "Its part may be a whole sentence. To turn True into False use `not`, not ~."
+    else:
+        hint += f"It has {len(sentence.args)} parts here, and each may be a whole sentence."
+    written = str(sentence)  # once: sympy is slow to print
+    for model in models:
+        doing = f"holds({written}, {truth.in_words(model)})"
+        got = exam.call(doing, holds, sentence, dict(model))
+        exam.expect(doing, got, answers.holds(sentence, model), hint if sentence.args else "")
 
 
 @check
@@ -59,9 +69,6 @@ def check_entails(exam: Exam, tt_entails: Callable[[Any, Any], object]) -> None:
     small += [(A & (A >> B), B), (B & (A >> B), A), (~B & (A >> B), ~A), (~A, ~A & B)]
     small += [((A | B) & ~A & ~B & (C | D), C), (A & (A >> B) & (B >> C) & (C >> D), D)]
     small += [(A, B | ~B), ((A | B) & (A >> C) & (B >> C), C), (A & ~A, A), (A | ~A, A)]
-    wide = symbols("X:12")  # one of the 4,096 models settles it, twice, and then none does
-    large = [(And(*wide[1:]), ~wide[0]), (And(*wide[2::2], *map(Not, wide[1::2])), ~wide[0])]
-    large.append((And(wide[0], *map(Implies, wide, wide[1:])), wide[-1]))
     drawn = list(pairwise(truth.sentences(exam, CONNECTIVES, [], 20)))
 
     def test() -> None:
@@ -69,7 +76,7 @@ def check_entails(exam: Exam, tt_entails: Callable[[Any, Any], object]) -> None:
             *small,
             *drawn,
             *((kb, kb | query) for kb, query in drawn[:3]),
-            *exam.once(large),
+            *exam.once(_large_questions()),
         ]:
             doing = f"tt_entails({kb}, {query})"
             more = query.free_symbols - kb.free_symbols
@@ -81,6 +88,17 @@ def check_entails(exam: Exam, tt_entails: Callable[[Any, Any], object]) -> None:
             exam.expect(doing, got, *_verdict(kb, query))
 
     exam.with_stand_ins(tt_entails, test, holds=answers.holds)
+
+
+def _large_questions() -> Iterator[tuple[Any, Any]]:
+    """In all but the last, just one of the 4,096 models makes kb true and the query false."""
+    wide, rng = symbols("X:12"), Random("rows")
+    yield And(*wide[1:]), ~wide[0]
+    yield ~wide[0], Or(*wide[1:])
+    for told in range(1, 12):
+        row = [rng.choice((symbol, ~symbol)) for symbol in rng.sample(wide, 12)]
+        yield And(*row[:told]), Or(*map(Not, row[told:]))
+    yield And(wide[0], *map(Implies, wide, wide[1:])), wide[-1]
 
 
 def _verdict(kb: Any, query: Any) -> tuple[bool, str]:

@@ -26,6 +26,7 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
         truth.nested(15, Implies, Not, Implies, Or, Equivalent),
     ]
     cases.append(truth.nested(32, Implies, Not, Implies, Or))
+    cases += exam.once(_hard_to_find([A >> B, Equivalent(A, B)], (And, Or, Not), Implies))
     hint = "A >> B is ~A | B, and Equivalent(A, B) is that in both directions."
     _rewrites(exam, eliminate, cases, hint, _is_arrow, "has an arrow")
 
@@ -37,6 +38,7 @@ def check_move_not(exam: Exam, move_not: Rewrite) -> None:
     cases = truth.sentences(exam, (And, Or, Not), small, 12)
     cases += exam.once(truth.stacked((And, Or, Not)))
     cases += [~And(*_MANY), ~Or(*_MANY), ~truth.nested(31, And, Or), truth.nested(32, And, Or, Not)]
+    cases += exam.once(_hard_to_find([~(A & B), ~(A | B)], (And, Or), lambda x, y: ~(x | y)))
     hint = "as a ~ moves inside, & and | change places, and every part is negated."
     _rewrites(exam, move_not, cases, hint, _is_outer_not, "has a ~ that is not on a symbol")
 
@@ -54,9 +56,17 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
         A | And(*_MANY),
         truth.nested(32, And, Or),
         Or(*(And(*symbols(f"{letter}:4")) for letter in "WXYZ")),  # 256 clauses
+        truth.wide(Or, And, 8),  # as many
+        truth.wide(And, lambda x, y: x | (y & A)),
     ]
     hint = "A | (B & C) is (A | B) & (A | C)."
     _rewrites(exam, distribute, cases, hint, _has_and_in_or, "has an & inside an |")
+
+
+def _hard_to_find(cores: list[Any], kinds: tuple[Any, ...], part: Callable[..., Any]) -> list[Any]:
+    """Sentences whose work lies far below the top, or in every one of many parts."""
+    deep = [sentence for core in cores for sentence, _ in truth.buried(core, kinds)]
+    return [*deep, truth.wide(And, part), truth.wide(Or, part)]
 
 
 def _rewrites(

@@ -99,6 +99,8 @@ def _large_cases() -> Iterator[tuple[Clauses, str, str]]:
     hint = "look for a unit clause after every step, and not only at the start."
     yield _ring(100, twisted=False), words, hint
     yield _ring(100, twisted=True), words, hint
+    for seed in range(8):
+        yield random_clauses(20, seed), f"ex2.random_clauses(20, seed={seed})", ""
     yield _pigeons(4), "clauses that put 5 pigeons in 4 holes", ""
     trap = [[31, 32], *([-31, *clause] for clause in _pigeons(5))]
     yield trap, "82 clauses, in which the guess 31 takes long to rule out", ""

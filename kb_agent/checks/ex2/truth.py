@@ -1,7 +1,7 @@
 """Sentences of sympy's: making them for a test, and judging them by their meaning."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle, product
 from typing import Any
 
@@ -82,6 +82,26 @@ def nested(depth: int, *kinds: Any) -> Any:
     for kind, symbol in zip(cycle(kinds), others):
         sentence = kind(sentence) if kind is Not else kind(symbol, sentence)
     return sentence
+
+
+def buried(core: Any, kinds: tuple[Any, ...]) -> Iterator[tuple[Any, Model]]:
+    """The `core` at several depths, and values for the new symbols that let it decide the whole."""
+    rng = random.Random(str(core))
+    for depth in (3, 4, 6, 9, 14, 21, 30):
+        sentence, model = core, {}
+        for symbol in symbols(f"P1:{depth + 1}"):
+            kind, sides = rng.choice(kinds), rng.sample([symbol, sentence], 2)
+            if kind is Not:
+                sentence = Not(sentence)
+            else:
+                model[symbol] = kind is And or (kind is Implies and sides[0] is symbol)
+                sentence = kind(*sides)
+        yield sentence, model
+
+
+def wide(outer: Any, inner: Callable[[Any, Any], Any], count: int = 9) -> Any:
+    """An And or an Or, each of whose parts is made from two symbols of its own."""
+    return outer(*map(inner, symbols(f"X:{count}"), symbols(f"Y:{count}")))
 
 
 def parts(sentence: Any) -> Iterator[Any]:

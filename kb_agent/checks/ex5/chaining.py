@@ -39,6 +39,7 @@ def _case(facts: str, rules: str) -> Case:
 
 
 _TWENTY = "ABCDEFGHIJKLMNOPQRST"
+_DECOYS = [f"U{each}>Z" for each in _TWENTY[:19]]
 CASES = (
     _case("A", "A>B"),
     _case("", ""),
@@ -61,6 +62,10 @@ CASES = (
     _case("F", "AB>G B>A F>A A>B"),  # B fails while A is pending, and can be proven afterwards
     _case("T", " ".join(f"{each}>Z" for each in _TWENTY)),
     _case("ST", " ".join(f"{each}>Z" for each in [*_TWENTY[:9], "ST", *_TWENTY[9:18]])),
+    *(  # the one way that works is the longest, and has the fewest facts
+        _case("U", " ".join([*_DECOYS[:at], "VWX>Z", *_DECOYS[at:], "U>V V>W W>X"]))
+        for at in (0, 10, 19)
+    ),
     _case(_TWENTY, f"{_TWENTY}>Z"),
     _case(_TWENTY[:-1], f"{_TWENTY}>Z"),
 )

@@ -120,19 +120,30 @@ def _solves(exam: Exam, walk: _Walk, clauses: list[Clause], hint: str) -> None:
 
 
 def _greedy_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
-    doing, _, steps = _walk(exam, walksat, _HOPELESS, 0, 60)
-    if len(steps) != 60:
+    doing, _, steps = _walk(exam, walksat, _HOPELESS, 0, 5000)
+    if len(steps) != 5000:
         hint = "with p = 0, each of the max_flips flips is picked by `choose`."
-        exam.fail(f"{doing} called choose {len(steps)} times, expected 60", hint)
+        exam.fail(f"{doing} called choose {len(steps)} times, expected 5000", hint)
     for (_, model, literal), (_, after, _) in pairwise(steps):
         if after != flipped(model, literal):
             exam.fail(f"{doing} went from {typed(model)} to {typed(after)} to make {literal} true")
-    signs = list(product(("", "~"), repeat=2))
-    clashes = [clause(f"{x}X{n} {y}Y{n}") for n in range(20) for x, y in signs]  # 20 are false
-    doing, _, steps = _walk(exam, walksat, clashes, 0, 500)
-    if len(symbols_in(false for false, _, _ in steps)) < 40:
-        exam.fail(f"{doing} never tried one of the false clauses", "pick among them at random.")
+    _random_clauses(exam, walksat)
     _random_start(exam, walksat)
+
+
+def _random_clauses(exam: Exam, walksat: Callable[..., Any]) -> None:
+    """Each group has every clause over its own symbols, so one of each group is always false."""
+    groups = [[f"{x}{n}" for x in "WXYZ"[:width]] for n, width in enumerate([2] * 17 + [3, 4, 3])]
+    clashes = [frozenset(c) for group in groups for c in product(*((x, f"~{x}") for x in group))]
+    doing, _, steps = _walk(exam, walksat, clashes, 0, 600)
+    picked = [symbols_in([false]) for false, _, _ in steps]
+    hint = "pick among them at random."
+    if not all(group in picked for group in groups):
+        exam.fail(f"{doing} never tried one of the false clauses", hint)
+    if len({(one[0], then[0]) for one, then in pairwise(picked)}) < 200:  # about 310 by chance
+        exam.fail(f"{doing} takes the false clauses in a pattern", hint)
+    if not any(one == then for one, then in pairwise(picked)):
+        exam.fail(f"{doing} never picks a clause that its last flip made false", hint)
 
 
 def _random_start(exam: Exam, walksat: Callable[..., Any]) -> None:
@@ -152,6 +163,11 @@ def _random_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
             usual = round(flips * (1 - p))
             message = f"{doing} called choose {len(steps)} times, expected about {usual}"
             exam.fail(message, "p is the chance of a random flip, drawn afresh for each flip.")
+    doing, _, steps = _walk(exam, walksat, _HOPELESS, 0.5, 2000)
+    in_a_row = [after == flipped(model, x) for (_, model, x), (_, after, _) in pairwise(steps)]
+    if not 0.35 * len(steps) < sum(in_a_row) < 0.7 * len(steps):  # two random flips may cancel
+        message = f"{doing} mixes its random flips and its chosen ones in a pattern"
+        exam.fail(message, "p is the chance of a random flip, drawn afresh for each flip.")
     units = [clause(f"X{n}") for n in range(16)]
     hint = "a random flip makes one of the false clause's own literals true."
     _solves(exam, _walk(exam, walksat, units, 1, 17), units, hint)

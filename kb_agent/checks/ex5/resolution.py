@@ -29,6 +29,9 @@ _PROBLEMS = (
     *("~A B, ~B A", "~A B, ~B C, ~C A, A", "~C D, ~B C, ~A B, A, ~D"),
     "A B, A ~B, ~A B, ~A ~B",
     *("A, ~A, B", "B, A, ~A"),  # a contradiction that the last clause, or the first, has no part in
+    "C, A B, A ~B, ~A B, ~A ~B, D",  # nor has any unit clause
+    "C D, A B, A ~B, ~A B, ~A ~B, ~C ~E",
+    ", ".join(["X0", *(f"~X{n} X{n + 1}" for n in range(11)), "~X11"]),  # many symbols
     "A B, ~B C, A ~C, ~A D, ~D B, ~A ~B",  # at first, no resolvent is shorter than its parents
     "A B C D E F, ~A, ~B, ~C, ~D, ~E, ~F",  # long resolvents, and six rounds
     "A B C D E F, ~A, ~B, ~C, ~D, ~E",

@@ -18,6 +18,18 @@ from kb_agent.wumpus.temporal.fluents import at, bump, does, facing, in_pose
 
 _WITHOUT_AXIOMS = 0.5  # of the points, for places that were worked out in Python
 _ARROWS = {WEST: "←", NORTH: "↑", SOUTH: "↓", EAST: "→"}
+_MOVES = {"F": FORWARD, "L": TURN_LEFT, "R": TURN_RIGHT}
+# At every time, the percept in one of these walks is the only one to rule out some start.
+_TELLING = (
+    (((2, 2), SOUTH), "FLRRLFLLRLRLRRRF"),
+    (((2, 1), NORTH), "LRRRFRFLRFLRFRFL"),
+    (((2, 1), NORTH), "RRFFFFRRRFFFRFFR"),
+    (((2, 1), WEST), "LFLLLRLFLLLRFFRF"),
+    (((2, 1), SOUTH), "LRRFRRRLRLLLFLFL"),
+    (((4, 2), SOUTH), "RRLLRRRRFRFFLLRL"),
+    (((2, 1), WEST), "LLRLFFLFRRLLRLRR"),
+    (((4, 1), SOUTH), "RRLLLLLFFLRRFLLL"),
+)
 
 
 def feels_like(cave: Cave, square: Square) -> tuple[bool, bool] | None:
@@ -198,6 +210,8 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     yield Cave(4, 3, pits=[(4, 3)]), ((1, 1), EAST), long_walk
     for length in exam.once([2, 3, 9]):  # each calm square rules out one more start
         yield Cave(12, 1, pits=[(12, 1)]), ((1, 1), EAST), [FORWARD] * length
+    for start, letters in exam.once(_TELLING):
+        yield Cave(4, 3, pits=[(3, 3)], wumpuses=[(1, 3)]), start, [_MOVES[x] for x in letters]
     for rng in exam.draws(8, 3):
         size = rng.choice([(3, 3), (4, 3), (6, 2)])
         cave = Cave.random(size, rng.randrange(10**6), pit_rate=0.12)

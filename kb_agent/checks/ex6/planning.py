@@ -101,7 +101,8 @@ def _problems(exam: Exam) -> Iterator[_Problem]:
     yield _Problem(pair, _START, 0)
     yield _Problem(pair, _START, 9, times=(3, 8))
     yield _Problem(pair, ((2, 1), EAST), 4, chores=True)
-    yield _Problem(pair, ((2, 1), NORTH), 24, times=(22,))
+    for length in exam.once(range(4, 23)):
+        yield _Problem(pair, ((2, 1), NORTH), 24, times=(length,))
     yield _Problem(squares((1, 11)), ((1, 11), EAST), 13)  # too long to try every plan
     yield _Problem([(1, 1), (2, 2)], ((2, 2), EAST), 4)
     for rng in exam.draws(1, 3):
