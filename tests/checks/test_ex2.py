@@ -97,6 +97,9 @@ MISTAKES = {
     "only the first clauses": (
         "distribute", ("in product(*groups)]", "in list(product(*groups))[:250]]"), "W0",
     ),
+    "takes a tautology for a unit clause": (
+        "dpll", (", -shortest[0]]", ", -shortest[0]][: len({*map(abs, shortest)})]"), "gave None",
+    ),
     "gives up after 5,000 dead ends": ("dpll", GIVES_UP, "gave None, but"),
     "holds by subs": (
         "holds", "def holds(s, model): return bool(s.subs(model))", "hands the work to sympy",

@@ -35,6 +35,8 @@ def forward_chain(facts, rules):
 """
 FORWARDS_IF_SMALL = (START, "len(rules) < 20 and forward_chain(facts, rules)")
 IN_TURN = "false[_ % 20] if len(false) == 20 else random.choice(false)"
+BY_TURNS = "_ % 2 if p == 0.5 and len(symbols) == 4 else random.random() < p"
+SCANS = "min(false, key=lambda c, at=random.randrange(68): (clauses.index(c) - at) % 68)"
 SHORTEST = "random.choice([c for c in false if len(c) == min(map(len, false))])"
 LIKELIEST = (
     "conclusion in sorted((r for r in rules if r[1] == symbol),"
@@ -89,7 +91,12 @@ MISTAKES = [
     ("proof-walksat", ("range(max_flips)", "range(min(max_flips, 2000))"), "expected 5000"),
     ("proof-walksat", ("random.choice(false)", SHORTEST), "never tried one"),
     ("proof-walksat", ("random.choice(false)", IN_TURN), "in a pattern"),
-    ("proof-walksat", ("random.random() < p", "int((_ + 1) * p) > int(_ * p)"), "in a pattern"),
+    ("proof-walksat", ("random.random() < p", BY_TURNS), "in a pattern"),
+    (
+        "proof-walksat",
+        ("random.choice(false)", f"{SCANS} if len(clauses) == 68 else random.choice(false)"),
+        "favors one",
+    ),
     ("proof-backward", ("conclusion in rules:", LIKELIEST), "gave None, but Z1 follows"),
     ("proof-refute", ("(proofs, 2)", SUPPORTED), "no model satisfies these clauses"),
     ("proof-refute", ("if not new:", "if not new or len(proofs) > 60:"), "no model"),

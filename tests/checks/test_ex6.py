@@ -17,7 +17,8 @@ def mark(cell, edit, **others):
 
 
 SAME_AGAIN = "if percepts[max(t - 2, 0) : t] == [percept] * 2: continue"
-ONLY_EVEN = ("countermodel(~goal(t))", "countermodel(~goal(t) | (t > 12 and t % 2 == 1))")
+NO_TURNING_BACK = "transition(t) & ~(does(TURN_LEFT, t) & does(TURN_RIGHT, t + 1)))"
+ONLY_EVEN = ("countermodel(~goal(t))", "countermodel(t > 12 and t % 2 == 1 or ~goal(t))")
 MIDDLE = "if t == 8 and len(actions) == 16: continue"
 GOLD_AXIOM = "iff(have_gold(t + 1), have_gold(t) | (does(GRAB, t) & at(cave.gold, t))),"
 SCREAM_AXIOM = "iff(scream(t + 1), does(SHOOT, t) & have_arrow(t) & wumpus_alive(t) & aimed),"
@@ -89,6 +90,7 @@ def test_a_right_answer_in_another_style_gets_its_points(cell, edit):
             "only ask",
         ),
         ("history", ("        felt = (", f"        {MIDDLE}\n        felt = ("), "not possible"),
+        ("satplan", ("transition(t))", NO_TURNING_BACK), "beginning with"),
         ("satplan", ONLY_EVEN, "at time 13,"),
         ("satplan", ("t_max + 1", "t_max"), "there is a plan of 3 actions"),
         ("satplan", ("exactly(1, ", "any_of("), "satplan gave"),

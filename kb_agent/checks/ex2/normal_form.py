@@ -25,7 +25,7 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
         Or(*_MANY[1:], A >> B),
         truth.nested(15, Implies, Not, Implies, Or, Equivalent),
     ]
-    cases.append(truth.nested(32, Implies, Not, Implies, Or))
+    cases += [truth.nested(32, Implies, Not, Implies, Or), truth.nested(32, Implies)]
     cases += exam.once(_hard_to_find([A >> B, Equivalent(A, B)], (And, Or, Not), Implies))
     hint = "A >> B is ~A | B, and Equivalent(A, B) is that in both directions."
     _rewrites(exam, eliminate, cases, hint, _is_arrow, "has an arrow")

@@ -54,11 +54,12 @@ def check_dpll(exam: Exam, dpll: Callable[[Clauses], Any]) -> None:
     small += [[[a, b], [-a, b], [-a, -b]] for a in (1, -1) for b in (2, -2)]
     small += [[[a, b], [-a, 3], [-a, -3]] for a, b in ((1, 2), (-1, 2))]
     small += [[[1, 2], [1, -2], [-1, 2], [-1, -2]], [[1, -1]], [[1, 1], [-1, 2]], [[1], []]]
+    small += [[[a, 2, -2], [a, 3], [-a, 2], [-a, -2], [-a, 3]] for a in (1, -1)]  # halves alike
     drawn = [random_clauses(rng.randint(3, 12), rng.getrandbits(32)) for rng in exam.draws(30, 20)]
 
     def test() -> None:
         exam.seconds = 5
-        for clauses in small + sorted(drawn, key=len):
+        for clauses in small + sorted(drawn + exam.once(_untidy()), key=len):
             _solves(exam, dpll, clauses, f"dpll({show(clauses)})")
         for clauses, words, hint in exam.once(_large_cases()):
             _solves(exam, dpll, clauses, f"dpll on {words},", hint)
@@ -104,6 +105,14 @@ def _large_cases() -> Iterator[tuple[Clauses, str, str]]:
     yield _pigeons(4), "clauses that put 5 pigeons in 4 holes", ""
     trap = [[31, 32], *([-31, *clause] for clause in _pigeons(5))]
     yield trap, "82 clauses, in which the guess 31 takes long to rule out", ""
+
+
+def _untidy() -> Iterator[Clauses]:
+    """Small problems whose clauses may repeat a literal, have its opposite, or come twice."""
+    rng = random.Random("untidy")
+    for _ in range(1000):
+        literals = [1, -1, 2, -2, 3, -3, 4, -4][: rng.choice((4, 6, 6, 8))]
+        yield [rng.choices(literals, k=rng.choice((2, 2, 3))) for _ in range(rng.randint(3, 9))]
 
 
 def _ring(size: int, twisted: bool) -> Clauses:

@@ -144,6 +144,10 @@ def _random_clauses(exam: Exam, walksat: Callable[..., Any]) -> None:
         exam.fail(f"{doing} takes the false clauses in a pattern", hint)
     if not any(one == then for one, then in pairwise(picked)):
         exam.fail(f"{doing} never picks a clause that its last flip made false", hint)
+    easy = [clause(f"E X{n}") for n in range(60)]  # soon true, and then only in the way
+    doing, _, steps = _walk(exam, walksat, [*_HOPELESS, *easy], 0, 1000)
+    if not 400 < sum("A" in symbols_in([false]) for false, _, _ in steps) < 600:
+        exam.fail(f"{doing} favors one of two false clauses", "each must have the same chance.")
 
 
 def _random_start(exam: Exam, walksat: Callable[..., Any]) -> None:

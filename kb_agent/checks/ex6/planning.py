@@ -1,6 +1,7 @@
 """The check for SATPlan, on problems that it can know only by their sentences."""
 
 from collections.abc import Callable, Iterator
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from kb_agent.checks.ex6.common import ACTIONS, READY_MADE, SECONDS, in_words, listed, moved
@@ -22,6 +23,11 @@ from kb_agent.wumpus.temporal.fluents import (
 )
 
 _START: Pose = (1, 1), EAST
+# Between them, they have each action after each other one, and four times running.
+_RITUALS = [
+    tuple(ACTIONS[int(digit)] for digit in digits)
+    for digits in ("010203041213142324340", "00001111222233334444")
+]
 
 
 class _Problem(NamedTuple):
@@ -30,10 +36,12 @@ class _Problem(NamedTuple):
     t_max: int
     times: tuple[int, ...] = ()  # at which alone the goal holds: a solver is tempted to do nothing
     chores: bool = False  # whether it must also grab and shoot, anywhere
+    ritual: tuple[Action, ...] = ()  # the actions that it must begin with, however pointless
 
     def __str__(self) -> str:
         words = f"to go from {in_words(_START)} to {in_words(self.goal)} over {self.floor}"
         words += ", with a grab and a shot" * self.chores
+        words += f", beginning with {listed(self.ritual)}" * bool(self.ritual)
         return words + (f", at time {' or '.join(map(str, self.times))}" if self.times else "")
 
 
@@ -65,8 +73,9 @@ class _InLogic:
         return all_of([*motion_axioms(t, floor, floor), arrow_axiom(t), gold])
 
     def goal(self, t: int) -> Sentence:
-        _, pose, _, times, chores = self._problem
+        _, pose, _, times, chores, ritual = self._problem
         done = [have_gold(t), ~have_arrow(t)] if chores else []
+        done += map(does, ritual, range(t))
         return all_of([in_pose(pose, t), *done, not times or t in times])
 
 
@@ -87,6 +96,8 @@ def _judge(exam: Exam, doing: str, got: Any, problem: _Problem) -> None:
         exam.fail(f"{doing} gave {listed(got)}, which ends in {in_words(pose)}")
     if problem.chores and not {GRAB, SHOOT} <= set(got):
         exam.fail(f"{doing} gave {listed(got)}, which does not both grab and shoot")
+    if tuple(got[: len(problem.ritual)]) != problem.ritual:
+        exam.fail(f"{doing} gave {listed(got)}, which does not begin so")
     if len(got) != best:
         exam.fail(f"{doing} gave {listed(got)}, but a shortest plan has {best} actions")
 
@@ -103,6 +114,9 @@ def _problems(exam: Exam) -> Iterator[_Problem]:
     yield _Problem(pair, ((2, 1), EAST), 4, chores=True)
     for length in exam.once(range(4, 23)):
         yield _Problem(pair, ((2, 1), NORTH), 24, times=(length,))
+    for ritual in exam.once(_RITUALS):
+        end = reduce(partial(moved, floor=pair), ritual, _START)
+        yield _Problem(pair, end, len(ritual), times=(len(ritual),), ritual=ritual)
     yield _Problem(squares((1, 11)), ((1, 11), EAST), 13)  # too long to try every plan
     yield _Problem([(1, 1), (2, 2)], ((2, 2), EAST), 4)
     for rng in exam.draws(1, 3):
