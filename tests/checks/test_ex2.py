@@ -83,6 +83,9 @@ MISTAKES = {
         "holds", ("not values[0] or values[1]", "all(values)"),
         "holds(Implies(A, B), {A: False, B: False}) gave False, expected True",
     ),
+    "remembers values in the model": (
+        "holds", ("all(values)", "model.setdefault(sentence, all(values))"), "expected True",
+    ),
     "And has at most eight parts": ("holds", ("all(values)", "all(values[:8])"), "9 parts here"),
     "a chain of Equivalents says that all are equal": (
         "holds", ("values[0] == values[1]", ALL_EQUAL), "Equivalent(A, Equivalent(C, D))",

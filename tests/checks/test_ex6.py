@@ -19,6 +19,8 @@ def mark(cell, edit, **others):
 SAME_AGAIN = "if percepts[max(t - 2, 0) : t] == [percept] * 2: continue"
 NO_TURNING_BACK = "transition(t) & ~(does(TURN_LEFT, t) & does(TURN_RIGHT, t + 1)))"
 ONLY_EVEN = ("countermodel(~goal(t))", "countermodel(t > 12 and t % 2 == 1 or ~goal(t))")
+ONLY_AT_THE_ENDS = "if cave.width == 6 and 0 < t < len(actions) == 2: kb.tell(~bump(t)); continue"
+NOT_HOME_EARLY = "(~at(cave.start, t) & at(cave.start, t + 1)) >> have_gold(t),"
 MIDDLE = "if t == 8 and len(actions) == 16: continue"
 GOLD_AXIOM = "iff(have_gold(t + 1), have_gold(t) | (does(GRAB, t) & at(cave.gold, t))),"
 SCREAM_AXIOM = "iff(scream(t + 1), does(SHOOT, t) & have_arrow(t) & wumpus_alive(t) & aimed),"
@@ -90,7 +92,13 @@ def test_a_right_answer_in_another_style_gets_its_points(cell, edit):
             "only ask",
         ),
         ("history", ("        felt = (", f"        {MIDDLE}\n        felt = ("), "not possible"),
-        ("satplan", ("transition(t))", NO_TURNING_BACK), "beginning with"),
+        ("satplan", ("transition(t))", NO_TURNING_BACK), "the first only by"),
+        (
+            "history",
+            ("        felt = (", f"        {ONLY_AT_THE_ENDS}\n        felt = ("),
+            "allows",
+        ),
+        ("heist", (GOLD_AXIOM, GOLD_AXIOM + NOT_HOME_EARLY), "rule out a plan that wins"),
         ("satplan", ONLY_EVEN, "at time 13,"),
         ("satplan", ("t_max + 1", "t_max"), "there is a plan of 3 actions"),
         ("satplan", ("exactly(1, ", "any_of("), "satplan gave"),
@@ -146,6 +154,11 @@ def test_the_heist_gives_at_most_half_without_successor_state_axioms():
     assert mark("heist", (SCREAM_AXIOM, "~scream(t + 1),")).score == 8
 
 
+def test_a_shot_may_come_after_the_gold():
+    got = mark("heist", (GOLD_AXIOM, GOLD_AXIOM + "does(SHOOT, t) >> ~have_gold(t),"))
+    assert got.score == 8 and "rule out a plan that wins" in got.said
+
+
 def test_a_pit_under_a_dead_wumpus_is_seen_to_kill():
     got = mark("heist", ("for pit in cave.pits]", "for pit in cave.pits - {lair}]"))
     assert got.score == 8
@@ -174,7 +187,7 @@ def knowledge_of(cave, percepts, actions):
 def test_an_explorer_that_is_found_in_python_and_not_by_the_axioms_earns_half():
     got = mark("history", SIMULATED)
     assert got.score == got.points / 2
-    assert "was not told how actions move" in got.said
+    assert "cannot work out how the explorer moves" in got.said
 
 
 def test_a_failed_heist_gives_a_line_that_plays_it_back():

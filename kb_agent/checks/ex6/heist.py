@@ -1,6 +1,5 @@
 """The capstone: a student's sentences for a whole cave, judged by the plans that satisfy them."""
 
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from itertools import islice
@@ -32,6 +31,7 @@ _CAVES = {
     "well": Cave(3, 2, [(2, 1)], [(3, 2)], gold=(2, 1), arrows=0),
     "corridor": Cave(3, 1, [], [(3, 1)], gold=(3, 1)),
     "corner": Cave(2, 2, [(1, 2)], [(2, 2)], gold=(2, 2)),
+    "spare arrow": Cave(2, 2, [], [(2, 2)], gold=(2, 1)),
     "behind": Cave(3, 1, [], [(2, 1)], gold=(1, 1), start=(3, 1)),
     "below": Cave(1, 3, [], [(1, 1)], gold=(1, 1), start=(1, 3), arrows=2),
     "long shot": Cave(6, 1, [], [(6, 1)], gold=(6, 1)),
@@ -67,7 +67,7 @@ class _Follower:
 @check
 def check_heist(exam: Exam, heist_start: Any, heist_step: Any, heist_goal: Any) -> None:
     """The sentences allow the plans that win, and no others. Most of the points need the arrow."""
-    exam.forbidden = (_shortest, _outcome)
+    exam.forbidden = (_shortest, _reachable, _outcome)
     numbers = [rng.randrange(10**6) for rng in exam.draws(1, 2)]
     names: list[str | int] = [*exam.once(_CAVES), *numbers]
     hard = [name for name in names if heist_cave(name).arrows]
@@ -94,9 +94,9 @@ class _Trial:
 
     def run(self) -> None:
         best = _shortest(self.cave)
-        others = [] if best is None else sorted(set(_variations(best)))
+        others = [] if best is None else sorted({*_variations(best), *_rambles(self.cave)})
         kb = KnowledgeBase(self._sentence("heist_start", self.start))
-        for t in range(_NO_PLAN + 1 if best is None else len(best) + 3):
+        for t in range(max(map(len, others), default=_NO_PLAN) + 1):
             if t:
                 kb.tell(self._sentence("heist_step", self.step, t - 1))
                 kb.tell(exactly(1, (does(action, t - 1) for action in ACTIONS)))
@@ -165,14 +165,29 @@ def _variations(plan: Plan) -> Iterator[Plan]:
             yield (*before, SHOOT, *(action for action in after if action is not SHOOT))
 
 
-def _shortest(cave: Cave) -> Plan | None:
+def _rambles(cave: Cave) -> Iterator[Plan]:
+    """In a small cave, a winning plan by way of each action in each state."""
+    for _, plan in _reachable(Game(cave)) if cave.width * cave.height <= 4 else ():
+        for start in ((*plan, action) for action in ACTIONS):
+            if not _outcome(cave, start)[1] and (rest := _shortest(cave, start)) is not None:
+                yield (*start, *rest)
+
+
+def _shortest(cave: Cave, after: Plan = ()) -> Plan | None:
+    """The fewest actions that win the game, `after` some others."""
+    game = Game(cave)
+    for action in after:
+        game.step(action)
+    ends = () if game.outcome else _reachable(game)
+    return next((plan for end, plan in ends if end.has_gold and end.square == cave.start), None)
+
+
+def _reachable(start: Game) -> Iterator[tuple[Game, Plan]]:
     """Breadth-first search in the game itself."""
-    queue: deque[tuple[Game, Plan]] = deque([(Game(cave), ())])
+    queue: list[tuple[Game, Plan]] = [(start, ())]
     seen = set()
-    while queue:
-        game, plan = queue.popleft()
-        if game.has_gold and game.square == cave.start:
-            return plan
+    for game, plan in queue:
+        yield game, plan
         for action in ACTIONS:
             after = copy(game)
             after.alive = set(game.alive)
@@ -181,4 +196,3 @@ def _shortest(cave: Cave) -> Plan | None:
             if not after.outcome and state not in seen:
                 seen.add(state)
                 queue.append((after, (*plan, action)))
-    return None

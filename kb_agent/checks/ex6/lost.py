@@ -170,12 +170,12 @@ def _knows_how_it_moves(exam: Exam, knowledge_of: Callable[..., Any]) -> None:
         for part in _conjuncts(sentence(told))
         if not truth.entails(~part)
     ]
-    supposed = KnowledgeBase(*laws, places[0], *taken, *felt)
+    supposed = KnowledgeBase(*laws, places[0], *felt)
     if supposed.is_consistent() and not supposed.entails(in_pose(story[-1][0], len(actions))):
         exam.deduct(
             1 - _WITHOUT_AXIOMS,
-            "Your knowledge base has the right places, but was not told how actions move the "
-            "explorer.\nHint: tell motion_axioms, and let the logic do the walking.",
+            "Your knowledge base has the right places, but cannot work out how the explorer moves."
+            "\nHint: tell the actions and motion_axioms, and let the logic do the walking.",
         )
 
 
@@ -203,6 +203,8 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     yield Cave(3, 1, pits=[(3, 1)]), ((2, 1), NORTH), [FORWARD]  # one does not bump into a pit
     yield Cave(3, 1, wumpuses=[(3, 1)]), ((2, 1), NORTH), [FORWARD]
     yield Cave(4, 1, pits=[(4, 1)]), ((3, 1), WEST), [FORWARD, *[TURN_LEFT] * 10]  # an old breeze
+    for danger in ("pits", "wumpuses"):  # a walk across (5,1) would begin and end as this one does
+        yield Cave(6, 1, start=(2, 1), **{danger: [(1, 1), (5, 1)]}), ((2, 1), EAST), [FORWARD] * 2
     both = Cave(3, 2, pits=[(3, 2)], wumpuses=[(1, 2)])  # (2,2) is breezy and smelly
     yield both, ((2, 1), NORTH), [FORWARD, *[TURN_RIGHT] * 6, FORWARD, TURN_LEFT, FORWARD, FORWARD]
     lap = [FORWARD] * 4 + [TURN_LEFT, FORWARD, TURN_LEFT] + [FORWARD] * 4

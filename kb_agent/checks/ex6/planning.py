@@ -36,13 +36,13 @@ class _Problem(NamedTuple):
     t_max: int
     times: tuple[int, ...] = ()  # at which alone the goal holds: a solver is tempted to do nothing
     chores: bool = False  # whether it must also grab and shoot, anywhere
-    ritual: tuple[Action, ...] = ()  # the actions that it must begin with, however pointless
+    ritual: tuple[Action, ...] = ()  # the only actions, however pointless, that will do at first
 
     def __str__(self) -> str:
         words = f"to go from {in_words(_START)} to {in_words(self.goal)} over {self.floor}"
         words += ", with a grab and a shot" * self.chores
-        words += f", beginning with {listed(self.ritual)}" * bool(self.ritual)
-        return words + (f", at time {' or '.join(map(str, self.times))}" if self.times else "")
+        words += f", at time {' or '.join(map(str, self.times))}" * bool(self.times)
+        return words + f" (the first only by {listed(self.ritual)})" * bool(self.ritual)
 
 
 @check
@@ -75,7 +75,7 @@ class _InLogic:
     def goal(self, t: int) -> Sentence:
         _, pose, _, times, chores, ritual = self._problem
         done = [have_gold(t), ~have_arrow(t)] if chores else []
-        done += map(does, ritual, range(t))
+        done += map(does, ritual, range(t)) if t == len(ritual) else []
         return all_of([in_pose(pose, t), *done, not times or t in times])
 
 
@@ -96,10 +96,10 @@ def _judge(exam: Exam, doing: str, got: Any, problem: _Problem) -> None:
         exam.fail(f"{doing} gave {listed(got)}, which ends in {in_words(pose)}")
     if problem.chores and not {GRAB, SHOOT} <= set(got):
         exam.fail(f"{doing} gave {listed(got)}, which does not both grab and shoot")
-    if tuple(got[: len(problem.ritual)]) != problem.ritual:
-        exam.fail(f"{doing} gave {listed(got)}, which does not begin so")
     if len(got) != best:
         exam.fail(f"{doing} gave {listed(got)}, but a shortest plan has {best} actions")
+    if problem.ritual and tuple(got) != problem.ritual:
+        exam.fail(f"{doing} gave {listed(got)}, which does not reach the goal")
 
 
 def _problems(exam: Exam) -> Iterator[_Problem]:
@@ -116,7 +116,7 @@ def _problems(exam: Exam) -> Iterator[_Problem]:
         yield _Problem(pair, ((2, 1), NORTH), 24, times=(length,))
     for ritual in exam.once(_RITUALS):
         end = reduce(partial(moved, floor=pair), ritual, _START)
-        yield _Problem(pair, end, len(ritual), times=(len(ritual),), ritual=ritual)
+        yield _Problem(pair, end, 22, times=(len(ritual), 22), ritual=ritual)
     yield _Problem(squares((1, 11)), ((1, 11), EAST), 13)  # too long to try every plan
     yield _Problem([(1, 1), (2, 2)], ((2, 2), EAST), 4)
     for rng in exam.draws(1, 3):
