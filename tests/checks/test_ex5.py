@@ -86,6 +86,7 @@ MISTAKES = [
         "gave None, but Z1 follows",
     ),
     ("proof-forward", SWEEPS, "in reverse order"),
+    ("proof-forward", SWEEPS.replace("rules * 250", "(rules + rules[::-1]) * 120"), "zigzag"),
     ("proof-walksat", ("random.choice(false)", "random.choice(false[:10])"), "never tried one"),
     ("proof-walksat", ("sorted(picked))", "sorted(picked)[:3])"), "any literal"),
     ("proof-walksat", ("range(max_flips)", "range(min(max_flips, 2000))"), "expected 5000"),

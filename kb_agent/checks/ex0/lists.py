@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
+from operator import methodcaller
 from typing import Any, ClassVar
 
 from kb_agent.checks.ex0.pictures import draw_list
@@ -39,19 +40,19 @@ def _moves_itself(items: Any) -> bool:
 # How each operation is typed, and how it is done. A number in braces is an element; one in angle
 # brackets is a cursor that has advanced so many times.
 _OPERATIONS: dict[str, tuple[str, Callable[..., object]]] = {
-    "is_empty": ("is_empty()", lambda items: items.is_empty()),
-    "get_front": ("get_front()", lambda items: items.get_front()),
-    "get_back": ("get_back()", lambda items: items.get_back()),
+    "is_empty": ("is_empty()", methodcaller("is_empty")),
+    "get_front": ("get_front()", methodcaller("get_front")),
+    "get_back": ("get_back()", methodcaller("get_back")),
     "len": ("len(items)", len),
     "iter": ("list(items)", _walk),
     "reversed": ("list(reversed(items))", lambda items: _walk(reversed(items))),
     "two loops": ("list(zip(items, items))", lambda items: _walk(zip(items, items, strict=False))),
-    "dequeue": ("dequeue()", lambda items: items.dequeue()),
-    "pop": ("pop()", lambda items: items.pop()),
+    "dequeue": ("dequeue()", methodcaller("dequeue")),
+    "pop": ("pop()", methodcaller("pop")),
     "contains": ("contains({0})", lambda items, x: items.contains(Item(label=x))),
     "in": ("{0} in items", lambda items, x: Item(label=x) in items),
     "remove": ("remove({0})", lambda items, x: items.remove(Item(label=x))),
-    "clear": ("clear()", lambda items: items.clear()),
+    "clear": ("clear()", methodcaller("clear")),
     "value": ("<0>.value", lambda items, i: _cursor(items, i).value),
     "advance": ("<0>.advance()", lambda items, i: _advance(_cursor(items, i))),
     "itself": ("(cursor := begin()).advance() is cursor", _moves_itself),

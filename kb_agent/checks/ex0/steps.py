@@ -15,13 +15,13 @@ from kb_agent.checks.ex0.marking import StepTester
 from kb_agent.checks.ex0.scratch import insist_on_linked_nodes, insist_on_own_class
 from kb_agent.checks.ex0.subjects import Subject
 from kb_agent.checks.ex0.trees import TreeSubject
-from kb_agent.checks.ex0.trials import Fault, Trials
+from kb_agent.checks.ex0.trials import Trials
 from kb_agent.checks.exam import Exam, check
 from kb_agent.checks.runtime.browser_stack import FOR_RECURSION, fit_stack, keep, long_chains
 from kb_agent.checks.wording import CheckFailed, Delegated
 
 _DEEPER_THAN_RECURSION = 5000
-Step = Callable[[StepTester, str], Fault | None]  # raises if the step is wrong, and gives any leak
+Step = Callable[[StepTester, str], None]  # raises if the step is wrong
 
 
 @check
@@ -60,7 +60,8 @@ def _tester(exam: Exam, subject: type[Subject], kind: Any, step: str) -> StepTes
 
 
 def _one_step(tester: StepTester, mark: Step, step: str) -> None:
-    if leak := mark(tester, step):
+    mark(tester, step)
+    if step != "game" and not tester.trials.exam.hidden and (leak := tester.leak(step)):
         warning = "The answers are right, but a leak will cost points in the memory test"
         tester.trials.exam.remarks.append(f"{warning}:\n{tester.trials.tell(leak)}")
 
@@ -74,9 +75,10 @@ def _memory(tester: StepTester, mark: Step, weights: Mapping[str, float]) -> Non
         if step == "game":  # it leaks if the steps that it is played with do
             return next(filter(None, map(flaw_in, tester.trials.subject.played_with)), None)
         try:
-            leak = mark(tester, step)
+            mark(tester, step)
         except CheckFailed:
             return "Not checked for leaks until the tests above pass"
+        leak = tester.leak(step)
         return f"A leak {tester.trials.tell(leak)}" if leak else None
 
     for step in weights:
@@ -89,17 +91,16 @@ def _memory(tester: StepTester, mark: Step, weights: Mapping[str, float]) -> Non
         exam.fail("\n".join(["no step is both right and free of leaks.", *exam.remarks]))
 
 
-def _list_step(tester: StepTester, step: str) -> Fault | None:
+def _list_step(tester: StepTester, step: str) -> None:
     if step == "game":
         _game(tester, "queue_class")
     else:
         _own_and_right(tester, step)
     if step != "new":
         insist_on_linked_nodes(tester.trials)
-    return None if step == "game" else tester.leak(step)
 
 
-def _tree_step(tester: StepTester, step: str) -> Fault | None:
+def _tree_step(tester: StepTester, step: str) -> None:
     exam = tester.trials.exam
     if step == "game":
         _game(tester, "node_class")
@@ -110,7 +111,6 @@ def _tree_step(tester: StepTester, step: str) -> Fault | None:
         hint = "breadth-first uses a queue and a loop, not recursion."
         count = exam.call(doing, _count_down_a_chain, tester.trials.kind, seconds=5, hint=hint)
         exam.expect(f"counting with {doing}", count, _DEEPER_THAN_RECURSION)
-    return None if step == "game" else tester.leak(step)
 
 
 def _game(tester: StepTester, role: str) -> None:

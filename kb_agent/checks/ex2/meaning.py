@@ -56,9 +56,11 @@ def _holds_in(
         hint += f"It has {len(sentence.args)} parts here, and each may be a whole sentence."
     written = str(sentence)  # once: sympy is slow to print
     given: answers.Model = {}  # one dict, as a caller may change a model and ask again
-    for model in models:
-        given.update(model)
-        doing = f"holds({written}, {truth.in_words(model)})"
+    for number, model in enumerate(models):
+        for symbol in reversed(model) if number % 2 else model:  # nor has a model any order
+            given.pop(symbol, None)
+            given[symbol] = model[symbol]
+        doing = f"holds({written}, {truth.in_words(given)})"
         got = exam.call(doing, holds, sentence, given)
         exam.expect(doing, got, answers.holds(sentence, model), hint if sentence.args else "")
 

@@ -48,7 +48,8 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     """No And is left inside an Or."""
     small = [A, ~A | B, A & (B | C), A | (B & C), A | B | (C & D), (A & B) | (C & D)]
     small += [D & (A | (B & C)), A | (B & (C | (~A & D))), A | (B & C & D)]
-    cases = truth.sentences(exam, (And, Or), small, 12)
+    small += [(A & B) | (~A & ~B), (A & ~B) | (B & ~C) | (C & ~A), (A & B) | (A & ~B)]
+    cases = truth.sentences(exam, (And, Or), small, 24)
     cases += exam.once(truth.stacked((And, Or)))
     cases += [
         (A & B) | (C & D) | (~A & ~C) | ~B,

@@ -40,6 +40,11 @@ def _case(facts: str, rules: str) -> Case:
 
 _TWENTY = "ABCDEFGHIJKLMNOPQRST"
 _DECOYS = [f"U{each}>Z" for each in _TWENTY[:19]]
+_ORDERS: dict[str, Callable[[list[Rule]], list[Rule]]] = {
+    "in no order": lambda rules: Random(len(rules)).sample(rules, len(rules)),
+    "in reverse order": lambda rules: rules[::-1],
+    "that zigzag through the list": lambda rules: rules[-2::-2] + rules[1::2],
+}
 CASES = (
     _case("A", "A>B"),
     _case("", ""),
@@ -94,7 +99,7 @@ def check_forward(exam: Exam, forward_chain: Callable[..., Any]) -> None:
     exam.seconds, exam.forbidden = 5, READY_MADE
 
     def test() -> None:
-        for case in (*_cases(exam), *exam.once([_chain(300), _chain(300, shuffled=False)])):
+        for case in (*_cases(exam), *exam.once(_chain(300, order) for order in _ORDERS)):
             got = _set_from(exam, "forward_chain", forward_chain, case)
             right = answers.forward_chain(case.facts, case.rules)
             hint = ""
@@ -214,12 +219,11 @@ def _random_case(rng: Random) -> Case:
     return _case("".join(rng.sample(letters, rng.randint(1, 3))), " ".join(rules))
 
 
-def _chain(length: int, shuffled: bool = True) -> Case:
+def _chain(length: int, order: str = "in no order") -> Case:
     """S0 is a fact, and each S follows from the one before it."""
     rules = [([f"S{n}"], f"S{n + 1}") for n in range(length)]
-    order = "in no order" if shuffled else "in reverse order"
     words = f"{{'S0'}}, {length:,} rules {order}, from S0 to S1 and so on to S{length}"
-    return Case({"S0"}, Random(length).sample(rules, length) if shuffled else rules[::-1], words)
+    return Case({"S0"}, _ORDERS[order](rules), words)
 
 
 def _leads_to(rules: list[Rule], goals: list[str]) -> set[str]:
