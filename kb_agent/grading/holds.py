@@ -30,6 +30,7 @@ class Reason(StrEnum):
     NAMESAKE = "namesake"
     WRONG_ID = "wrong-id"
     GROUP = "group"
+    SECTION = "section"
     NEW_WORK = "new-work"
 
     @property
@@ -73,6 +74,8 @@ _REMEDIES = {
     "it; for a typo, run {accept}; or give a score with {give}",
     Reason.GROUP: "give the times with `kb-agent course collect {assignment} TIMES.csv`, move the "
     "other work out of submitted/, or run {give}",
+    Reason.SECTION: "if they worked alone, give `kb-agent course roster --assignment {assignment}` "
+    "the list with their group cells empty; if together, run {accept}",
     Reason.NEW_WORK: "keep it with {accept}, or go back to the work's own score with {undo}",
 }
 

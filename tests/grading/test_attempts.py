@@ -93,6 +93,18 @@ def test_a_teammates_blank_or_copied_notebook_costs_the_group_nothing(root):
     assert [(e.score, e.is_final) for e in grade(Course(root), "ten").results] == [(10, True)] * 3
 
 
+def test_a_section_that_was_listed_as_a_group_is_held_until_it_is_split(root):
+    enrolled(root, "id,lms_user_id,group\na,101,Lab\nb,102,Lab\nc,103,Lab\n")
+    work = {f"{s}_10{n}_900{n}_a.ipynb": version(root, n) for n, s in enumerate("abc", 1)}
+    collected(root, work)
+    for each in grade(Course(root), "ten").results:
+        assert [hold.reason for hold in each.holds] == ["section"]
+    enrolled(root, "id,group\na,\nb,\nc,\n", "ten")
+    assert [(e.submitter, e.is_final) for e in by_student(root).values()] == [
+        (student, True) for student in "abc"
+    ]
+
+
 def test_a_teammates_note_does_not_make_their_older_work_the_last(root):
     enrolled(root, "id,lms_user_id,group\nada,101,Red\nbo,102,Red\n")
     collected(
