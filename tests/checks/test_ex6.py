@@ -21,6 +21,10 @@ NO_TURNING_BACK = "transition(t) & ~(does(TURN_LEFT, t) & does(TURN_RIGHT, t + 1
 ONLY_EVEN = ("countermodel(~goal(t))", "countermodel(t > 12 and t % 2 == 1 or ~goal(t))")
 ONLY_AT_THE_ENDS = "if cave.width == 6 and 0 < t < len(actions) == 2: kb.tell(~bump(t)); continue"
 NOT_HOME_EARLY = "(~at(cave.start, t) & at(cave.start, t + 1)) >> have_gold(t),"
+MAY_IDLE = (
+    "exactly(1, ",
+    "(lambda xs: exactly(1, xs) | (~any_of(xs) if t_max == 3 else any_of([])))(",
+)
 MIDDLE = "if t == 8 and len(actions) == 16: continue"
 GOLD_AXIOM = "iff(have_gold(t + 1), have_gold(t) | (does(GRAB, t) & at(cave.gold, t))),"
 SCREAM_AXIOM = "iff(scream(t + 1), does(SHOOT, t) & have_arrow(t) & wumpus_alive(t) & aimed),"
@@ -99,6 +103,7 @@ def test_a_right_answer_in_another_style_gets_its_points(cell, edit):
             "allows",
         ),
         ("heist", (GOLD_AXIOM, GOLD_AXIOM + NOT_HOME_EARLY), "rule out a plan that wins"),
+        ("satplan", MAY_IDLE, "take no action"),
         ("satplan", ONLY_EVEN, "at time 13,"),
         ("satplan", ("t_max + 1", "t_max"), "there is a plan of 3 actions"),
         ("satplan", ("exactly(1, ", "any_of("), "satplan gave"),

@@ -95,13 +95,14 @@ def check_entails(exam: Exam, tt_entails: Callable[[Any, Any], object]) -> None:
 
 
 def _large_questions() -> Iterator[tuple[Any, Any]]:
-    """In all but the last, just one of the 4,096 models makes kb true and the query false."""
+    """In all but the last two, just one of the 4,096 models makes kb true and the query false."""
     wide, rng = symbols("X:12"), Random("rows")
     yield And(*wide[1:]), ~wide[0]
     yield ~wide[0], Or(*wide[1:])
     for told in range(1, 12):
         row = [rng.choice((symbol, ~symbol)) for symbol in rng.sample(wide, 12)]
         yield And(*row[:told]), Or(*map(Not, row[told:]))
+    yield And(Or(*wide[:3]), *wide[3:]), Or(*wide[:3])
     yield And(wide[0], *map(Implies, wide, wide[1:])), wide[-1]
 
 

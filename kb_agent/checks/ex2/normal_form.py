@@ -35,6 +35,7 @@ def check_eliminate(exam: Exam, eliminate: Rewrite) -> None:
 def check_move_not(exam: Exam, move_not: Rewrite) -> None:
     """Not is left only on symbols."""
     small = [A, ~A, A | ~B, ~(A & B), ~(A | B), ~(A & B & C), C | ~(A & B), ~(A & (B | C))]
+    small += [~(A & ~A & B), ~(A | ~A | B)]
     cases = truth.sentences(exam, (And, Or, Not), small, 12)
     cases += exam.once(truth.stacked((And, Or, Not)))
     cases += [~And(*_MANY), ~Or(*_MANY), ~truth.nested(31, And, Or), truth.nested(32, And, Or, Not)]
@@ -49,6 +50,7 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     small = [A, ~A | B, A & (B | C), A | (B & C), A | B | (C & D), (A & B) | (C & D)]
     small += [D & (A | (B & C)), A | (B & (C | (~A & D))), A | (B & C & D)]
     small += [(A & B) | (~A & ~B), (A & ~B) | (B & ~C) | (C & ~A), (A & B) | (A & ~B)]
+    small += [(A & ~A) | (B & C), (A | ~A | B) & (C | (A & D))]
     cases = truth.sentences(exam, (And, Or), small, 24)
     cases += exam.once(truth.stacked((And, Or)))
     cases += [

@@ -65,6 +65,7 @@ CASES = (
     _case("A", "B>C C>B A>B"),
     _case("F", "AB>G C>A C>B F>C"),  # C is needed twice
     _case("F", "AB>G B>A F>A A>B"),  # B fails while A is pending, and can be proven afterwards
+    _case("F", "AC>G B>C B>A F>A A>B"),  # the same, but B is next needed further down
     _case("T", " ".join(f"{each}>Z" for each in _TWENTY)),
     _case("ST", " ".join(f"{each}>Z" for each in [*_TWENTY[:9], "ST", *_TWENTY[9:18]])),
     *(  # the one way that works is the longest, and has the fewest facts

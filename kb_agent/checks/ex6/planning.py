@@ -37,10 +37,12 @@ class _Problem(NamedTuple):
     times: tuple[int, ...] = ()  # at which alone the goal holds: a solver is tempted to do nothing
     chores: bool = False  # whether it must also grab and shoot, anywhere
     ritual: tuple[Action, ...] = ()  # the only actions, however pointless, that will do at first
+    lure: bool = False  # whether a step with no action at all would reach the goal too
 
     def __str__(self) -> str:
         words = f"to go from {in_words(_START)} to {in_words(self.goal)} over {self.floor}"
         words += ", with a grab and a shot" * self.chores
+        words += ", or else to take no action, which is not allowed" * self.lure
         words += f", at time {' or '.join(map(str, self.times))}" * bool(self.times)
         return words + f" (the first only by {listed(self.ritual)})" * bool(self.ritual)
 
@@ -73,10 +75,11 @@ class _InLogic:
         return all_of([*motion_axioms(t, floor, floor), arrow_axiom(t), gold])
 
     def goal(self, t: int) -> Sentence:
-        _, pose, _, times, chores, ritual = self._problem
+        _, pose, _, times, chores, ritual, lure = self._problem
         done = [have_gold(t), ~have_arrow(t)] if chores else []
         done += map(does, ritual, range(t)) if t == len(ritual) else []
-        return all_of([in_pose(pose, t), *done, not times or t in times])
+        reached = all_of([in_pose(pose, t), *done, not times or t in times])
+        return reached | all_of(~does(action, 0) for action in ACTIONS) if lure and t else reached
 
 
 def _judge(exam: Exam, doing: str, got: Any, problem: _Problem) -> None:
@@ -109,6 +112,7 @@ def _problems(exam: Exam) -> Iterator[_Problem]:
     yield _Problem(pair, ((2, 1), NORTH), 4)  # one step, if two actions can be taken at once
     yield _Problem(room, ((2, 2), NORTH), 3)
     yield _Problem(room, ((2, 2), NORTH), 2)
+    yield _Problem(room, ((2, 2), NORTH), 3, lure=True)
     yield _Problem(pair, _START, 0)
     yield _Problem(pair, _START, 9, times=(3, 8))
     yield _Problem(pair, ((2, 1), EAST), 4, chores=True)
