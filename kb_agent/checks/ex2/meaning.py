@@ -99,7 +99,7 @@ def _large_questions() -> Iterator[tuple[Any, Any]]:
     wide, rng = symbols("X:12"), Random("rows")
     yield And(*wide[1:]), ~wide[0]
     yield ~wide[0], Or(*wide[1:])
-    for told in range(1, 12):
+    for told in [*range(1, 12), *range(2, 11)]:
         row = [rng.choice((symbol, ~symbol)) for symbol in rng.sample(wide, 12)]
         yield And(*row[:told]), Or(*map(Not, row[told:]))
     yield And(Or(*wide[:3]), *wide[3:]), Or(*wide[:3])

@@ -60,6 +60,7 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
         truth.nested(32, And, Or),
         Or(*(And(*symbols(f"{letter}:4")) for letter in "WXYZ")),  # 256 clauses
         truth.wide(Or, And, 8),  # as many
+        Or(*(And(A, B, C, each) for each in _MANY[:5])),  # 1,024 ways to pick, but fewer clauses
         truth.wide(And, lambda x, y: x | (y & A)),
     ]
     hint = "A | (B & C) is (A | B) & (A | C)."
