@@ -22,7 +22,7 @@ UPLOADS = [  # who, when, and how many answers are wrong
     (1, datetime(2030, 2, 1, 0, 30), 0),
     (2, datetime(2030, 2, 1, 0, 30), 0),
 ]
-EXPECTED = ["9", "8", "10", "8", "8", ""]
+EXPECTED = ["9", "8", "10", "8", "8"]  # Pat's row does not change, and is left out
 
 
 def login(who):
@@ -132,7 +132,7 @@ def test_a_term(cli, root, tmp_path, monkeypatch, system, roster_first):
     filled = course("export", "ten", f"--{system.__name__}", "class.csv")
     header, *rows = csv.reader(io.StringIO(filled.out))
     (at,) = (at for at, title in enumerate(header) if title.startswith(("Ten", "Grade")))
-    assert [row[at] for row in rows[-len(CLASS) :]] == EXPECTED
+    assert [row[at] for row in rows if "Points Possible" not in row[0]] == EXPECTED
     assert "Quiz" not in filled.out and "'-" not in filled.out
     assert filled.err.count("warning") == 1 and "left as they were: 'Pat Gum'" in filled.err
     assert len(course("export", "ten").out.splitlines()) == 1 + len(CLASS)

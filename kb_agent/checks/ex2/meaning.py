@@ -57,10 +57,11 @@ def _holds_in(
     written = str(sentence)  # once: sympy is slow to print
     given: answers.Model = {}  # one dict, as a caller may change a model and ask again
     for number, model in enumerate(models):
-        for symbol in reversed(model) if number % 2 else model:  # nor has a model any order
+        turned = dict(reversed(model.items())) if number % 2 else model  # nor has it any order
+        for symbol in turned:
             given.pop(symbol, None)
-            given[symbol] = model[symbol]
-        doing = f"holds({written}, {truth.in_words(given)})"
+        given.update(turned)
+        doing = f"holds({written}, {truth.in_words(turned)})"
         got = exam.call(doing, holds, sentence, given)
         exam.expect(doing, got, answers.holds(sentence, model), hint if sentence.args else "")
 

@@ -72,7 +72,8 @@ def stacked(kinds: tuple[Any, ...]) -> list[Any]:
     for outer, inner in product(kinds, repeat=2):
         left, right = join(inner, A, B), join(inner, C, D)
         found += [join(outer, A, right), join(outer, left, C), join(outer, left, right)]
-    found += [join(x, A, join(y, B, join(z, C, D))) for x, y, z in product(kinds, repeat=3)]
+    for x, y, z in product(kinds, repeat=3):
+        found += [join(x, A, join(y, B, join(z, C, D))), join(x, join(y, B, join(z, C, D)), A)]
     return list(dict.fromkeys(found))
 
 
