@@ -30,6 +30,8 @@ _WALKS: list[Visits] = [
     [((1, 1), _CALM), ((2, 1), _BREEZE), ((1, 2), _BREEZE)],
     [((1, 1), _CALM), ((1, 2), _CALM), ((2, 1), _BREEZE), ((2, 2), _BREEZE), ((1, 3), _BREEZE)],
     [(square, _CALM) for square in squares(SIZE) if sum(square) < 7],
+    [((1, 1), _BREEZE), ((2, 1), _BREEZE)],  # a gamble: only being alive shows that it was safe
+    [((1, 1), _STENCH), ((2, 1), _CALM)],
 ]
 _PITS_SHARE, _WUMPUS_SHARE = 0.25, 0.5  # the rest is for what is safe with no inference
 _SECONDS = 5  # sympy takes a while over the sentence about 16 squares
