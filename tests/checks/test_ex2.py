@@ -37,6 +37,10 @@ SAMPLE = (
     "in sorted(all_models(kb.free_symbols | query.free_symbols),"
     " key=lambda row: hash((*row.values(), 1)))[:3000]"
 )
+NO_PIT_IN_THE_LAIR = (
+    "if square == (1, 2) and percept.breeze and percept.stench"
+    " and self.mine.entails(breeze((2, 1)) & stench((2, 1))): self.mine.tell(~pit((2, 2)))"
+)
 SHALLOW = """
 def has_arrow(s, depth=4):
     deeper = depth and any(has_arrow(part, depth - 1) for part in s.args)
@@ -102,6 +106,9 @@ MISTAKES = {
     ),
     "takes a tautology for a unit clause": (
         "dpll", (", -shortest[0]]", ", -shortest[0]][: len({*map(abs, shortest)})]"), "gave None",
+    ),
+    "clears the Wumpus's square of a pit": (
+        "knowledge", ("visited squares\n", f"\n        {NO_PIT_IN_THE_LAIR}\n"), "P31) gave True",
     ),
     "gives up after 5,000 dead ends": ("dpll", GIVES_UP, "gave None, but"),
     "holds by subs": (

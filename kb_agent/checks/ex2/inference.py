@@ -22,6 +22,7 @@ from kb_agent.wumpus.grid import squares
 
 Visits = list[tuple[Square, Percept]]
 _CALM, _BREEZE, _STENCH = Percept(), Percept(breeze=True), Percept(stench=True)
+_BOTH = Percept(breeze=True, stench=True)
 _TEXTBOOK: Visits = [((1, 1), _CALM), ((2, 1), _BREEZE), ((1, 2), _STENCH)]
 _WALKS: list[Visits] = [
     *([((1, 1), percept)] for percept in (_CALM, _BREEZE, _STENCH)),
@@ -32,6 +33,8 @@ _WALKS: list[Visits] = [
     [(square, _CALM) for square in squares(SIZE) if sum(square) < 7],
     [((1, 1), _BREEZE), ((2, 1), _BREEZE)],  # a gamble: only being alive shows that it was safe
     [((1, 1), _STENCH), ((2, 1), _CALM)],
+    [((1, 1), _BOTH)],
+    *([((1, 1), _CALM), ((2, 1), _BOTH), ((1, 2), x)] for x in (_CALM, _BREEZE, _STENCH, _BOTH)),
 ]
 _PITS_SHARE, _WUMPUS_SHARE = 0.25, 0.5  # the rest is for what is safe with no inference
 _SECONDS = 5  # sympy takes a while over the sentence about 16 squares
