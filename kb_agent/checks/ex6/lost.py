@@ -203,8 +203,9 @@ def _walks(exam: Exam) -> Iterator[tuple[Cave, Pose, list[Action]]]:
     yield Cave(3, 1, pits=[(3, 1)]), ((2, 1), NORTH), [FORWARD]  # one does not bump into a pit
     yield Cave(3, 1, wumpuses=[(3, 1)]), ((2, 1), NORTH), [FORWARD]
     yield Cave(4, 1, pits=[(4, 1)]), ((3, 1), WEST), [FORWARD, *[TURN_LEFT] * 10]  # an old breeze
-    for danger in ("pits", "wumpuses"):  # a walk across (5,1) would begin and end as this one does
-        yield Cave(6, 1, start=(2, 1), **{danger: [(1, 1), (5, 1)]}), ((2, 1), EAST), [FORWARD] * 2
+    ends = [(1, 1), (5, 1)]  # a walk across (5,1) would begin and end as these do
+    for cave in (Cave(6, 1, pits=ends, start=(2, 1)), Cave(6, 1, wumpuses=ends, start=(2, 1))):
+        yield cave, ((2, 1), EAST), [FORWARD, FORWARD]
     both = Cave(3, 2, pits=[(3, 2)], wumpuses=[(1, 2)])  # (2,2) is breezy and smelly
     yield both, ((2, 1), NORTH), [FORWARD, *[TURN_RIGHT] * 6, FORWARD, TURN_LEFT, FORWARD, FORWARD]
     lap = [FORWARD] * 4 + [TURN_LEFT, FORWARD, TURN_LEFT] + [FORWARD] * 4
