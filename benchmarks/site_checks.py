@@ -38,7 +38,7 @@ def main():
     options = parser.parse_args()
     with chromium() as browser, web_host(options.site) as host:
         for lesson in LESSONS:
-            if lesson.partition("/")[0] in (options.assignments or lesson):
+            if not options.assignments or lesson.partition("/")[0] in options.assignments:
                 page = new_student(browser, host, [])
                 page.goto(host.address)
                 slowest = sorted(waits(page, lesson), reverse=True)[:3]

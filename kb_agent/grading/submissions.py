@@ -192,10 +192,14 @@ class Submissions:
                 works[0].student, works[0].folder, "error", [cause], [Hold(Reason.GROUP, cause)]
             )
         others = [each for each in rivals if each and each is not last]
-        doubt = f"{names} handed in different work, so their group may be a section of the class"
+        holds = [*last.holds]
+        if len(rivals) > 2:
+            cause = f"{names} handed in different work, "
+            cause += "so their group may be a section of the class"
+            holds.append(Hold(Reason.SECTION, cause))
         return replace(
             last,
-            holds=[*last.holds, *[Hold(Reason.SECTION, doubt)] * (len(rivals) > 2)],
+            holds=holds,
             notes=[f"{names} each handed in, and {last.student}'s counts", *last.notes],
             earlier=[
                 *(attempt for each in works for attempt in each.earlier),

@@ -1,6 +1,6 @@
 """Checks for the three steps to conjunctive normal form. Each must keep a sentence's meaning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from sympy import And, Equivalent, Implies, Not, Or, Symbol, symbols
@@ -67,10 +67,12 @@ def check_distribute(exam: Exam, distribute: Rewrite) -> None:
     _rewrites(exam, distribute, cases, hint, _has_and_in_or, "has an & inside an |")
 
 
-def _hard_to_find(cores: list[Any], kinds: tuple[Any, ...], part: Callable[..., Any]) -> list[Any]:
+def _hard_to_find(
+    cores: list[Any], kinds: tuple[Any, ...], part: Callable[..., Any]
+) -> Iterator[Any]:
     """Sentences whose work lies far below the top, or in every one of many parts."""
-    deep = [sentence for core in cores for sentence, _ in truth.buried(core, kinds)]
-    return [*deep, truth.wide(And, part), truth.wide(Or, part)]
+    yield from (sentence for core in cores for sentence, _ in truth.buried(core, kinds))
+    yield from (truth.wide(And, part), truth.wide(Or, part))
 
 
 def _rewrites(

@@ -73,7 +73,8 @@ def stacked(kinds: tuple[Any, ...]) -> list[Any]:
         left, right = join(inner, A, B), join(inner, C, D)
         found += [join(outer, A, right), join(outer, left, C), join(outer, left, right)]
     for x, y, z in product(kinds, repeat=3):
-        found += [join(x, A, join(y, B, join(z, C, D))), join(x, join(y, B, join(z, C, D)), A)]
+        below = join(y, B, join(z, C, D))
+        found += [join(x, A, below), join(x, below, A)]
     return list(dict.fromkeys(found))
 
 

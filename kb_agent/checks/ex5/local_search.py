@@ -127,11 +127,11 @@ def _greedy_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
     for (_, model, literal), (_, after, _) in pairwise(steps):
         if after != flipped(model, literal):
             exam.fail(f"{doing} went from {typed(model)} to {typed(after)} to make {literal} true")
-    _random_clauses(exam, walksat)
+    _random_picks(exam, walksat)
     _random_start(exam, walksat)
 
 
-def _random_clauses(exam: Exam, walksat: Callable[..., Any]) -> None:
+def _random_picks(exam: Exam, walksat: Callable[..., Any]) -> None:
     """Each group has every clause over its own symbols, so one of each group is always false."""
     groups = [[f"{x}{n}" for x in "WXYZ"[:width]] for n, width in enumerate([2] * 17 + [3, 4, 3])]
     clashes = [frozenset(c) for group in groups for c in product(*((x, f"~{x}") for x in group))]
@@ -161,17 +161,17 @@ def _random_start(exam: Exam, walksat: Callable[..., Any]) -> None:
 
 
 def _random_steps(exam: Exam, walksat: Callable[..., Any]) -> None:
+    hint = "p is the chance of a random flip, drawn afresh for each flip."
     for p, flips, least, most in ((1, 100, 0, 0), (0.25, 1000, 660, 840), (0.9, 5000, 370, 630)):
         doing, _, steps = _walk(exam, walksat, _HOPELESS, p, flips)
         if not least <= len(steps) <= most:
             usual = round(flips * (1 - p))
             message = f"{doing} called choose {len(steps)} times, expected about {usual}"
-            exam.fail(message, "p is the chance of a random flip, drawn afresh for each flip.")
+            exam.fail(message, hint)
     doing, _, steps = _walk(exam, walksat, _HOPELESS, 0.5, 2000)
     in_a_row = [after == flipped(model, x) for (_, model, x), (_, after, _) in pairwise(steps)]
     if not 0.35 * len(steps) < sum(in_a_row) < 0.7 * len(steps):  # two random flips may cancel
-        message = f"{doing} mixes its random flips and its chosen ones in a pattern"
-        exam.fail(message, "p is the chance of a random flip, drawn afresh for each flip.")
+        exam.fail(f"{doing} mixes its random flips and its chosen ones in a pattern", hint)
     units = [clause(f"X{n}") for n in range(16)]
     hint = "a random flip makes one of the false clause's own literals true."
     _solves(exam, _walk(exam, walksat, units, 1, 17), units, hint)
